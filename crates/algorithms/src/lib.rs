@@ -1,0 +1,1 @@
+//! Spectral clustering by a minimum-volume ellipsoid, and its rivals.

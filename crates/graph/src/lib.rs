@@ -1,0 +1,19 @@
+//! Sparse weighted graphs: partitions, scores, random models and file formats.
+
+mod assemble;
+mod components;
+mod cuts;
+mod graph;
+mod partition;
+mod points;
+pub mod random;
+
+pub use assemble::{Duplicates, EdgeList, GraphError, Tidied};
+pub use cuts::Cuts;
+pub use graph::Graph;
+pub use partition::Partition;
+pub use points::Points;
+
+/// Rows in one piece of parallel work. It is fixed, so that sums taken piece by piece come out the
+/// same at any thread count.
+pub const CHUNK_ROWS: usize = 2048;

@@ -1,0 +1,1 @@
+//! Experiments that test when spectral clustering by ellipsoids is exact.

@@ -1,0 +1,1 @@
+//! Graph Laplacians: eigensolvers, polynomial filters and eigenvalue counts.

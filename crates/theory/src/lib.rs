@@ -1,0 +1,1 @@
+//! The quantities, bounds and verdicts of Mizutani's theorems.
