@@ -68,7 +68,7 @@ pub struct Tidied {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum GraphError {
-    #[error("a graph has at most {} vertices, not {0}", Graph::MAX_VERTICES)]
+    #[error("a graph has at most {limit} vertices, not {0}", limit = Graph::MAX_VERTICES)]
     TooManyVertices(usize),
     #[error("vertex {vertex} is outside a graph of {count} vertices")]
     NoSuchVertex { vertex: usize, count: usize },
