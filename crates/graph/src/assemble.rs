@@ -4,6 +4,8 @@
 //! sorted inside the cache and on its own thread.
 
 use crate::Graph;
+use crate::buffer::zeroed;
+use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 /// A bucket holds about this many arcs.
@@ -126,7 +128,7 @@ impl Graph {
 }
 
 /// An arc's weight: `()` when all are 1, so that none is stored or moved.
-trait Weight: Copy + Default + Send + Sync {
+trait Weight: Copy + Zeroable + Send + Sync {
     const STORED: bool;
     fn new(weight: f64) -> Self;
     fn get(self) -> f64;
@@ -225,7 +227,7 @@ fn deal<W: Weight>(
     }
     let starts = running_totals(counts.into_iter());
     let mut next = starts.clone();
-    let mut arcs = vec![(0, 0, W::default()); starts[starts.len() - 1]];
+    let mut arcs = zeroed(starts[starts.len() - 1]);
     for (i, &[u, v]) in pairs.iter().enumerate().filter(|(_, [u, v])| u != v) {
         for (from, to) in [(u, v), (v, u)] {
             let slot = &mut next[from as usize >> shift];
@@ -249,7 +251,7 @@ fn sort_bucket<W: Weight>(
     arcs().for_each(|arc| counts[arc.0 as usize - vertices.start] += 1);
     let starts = running_totals(counts.into_iter());
     let mut next = starts.clone();
-    let mut grouped = vec![(0, W::default()); starts[vertices.len()]];
+    let mut grouped = vec![(0, W::zeroed()); starts[vertices.len()]];
     arcs().for_each(|&(from, to, weight)| {
         let slot = &mut next[from as usize - vertices.start];
         grouped[*slot] = (to, weight);
@@ -314,8 +316,8 @@ fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
     std::iter::once(0).chain(sums).collect()
 }
 
-fn concatenate<T: Copy + Default + Send + Sync>(parts: Vec<&[T]>) -> Vec<T> {
-    let mut all = vec![T::default(); parts.iter().map(|part| part.len()).sum()];
+fn concatenate<T: Copy + Zeroable + Send + Sync>(parts: Vec<&[T]>) -> Vec<T> {
+    let mut all = zeroed(parts.iter().map(|part| part.len()).sum());
     let mut rest = &mut all[..];
     let places: Vec<_> = parts.iter().filter_map(|part| rest.split_off_mut(..part.len())).collect();
     places.into_par_iter().zip(parts).for_each(|(place, part)| place.copy_from_slice(part));

@@ -1,9 +1,11 @@
 //! Sparse weighted graphs: partitions, scores, random models and file formats.
 
 mod assemble;
+pub mod buffer;
 mod components;
 mod cuts;
 mod graph;
+pub mod models;
 mod partition;
 mod points;
 pub mod random;

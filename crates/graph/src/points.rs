@@ -16,7 +16,7 @@ impl Points {
     }
 
     pub fn zeros(count: usize, dimension: usize) -> Self {
-        Self::new(dimension, vec![0.0; count * dimension])
+        Self::new(dimension, crate::buffer::zeroed(count * dimension))
     }
 
     /// Calls `value(row, column)` row by row.

@@ -1,0 +1,258 @@
+//! The stochastic block model, with hubs, cross weights and degree correction.
+
+use super::{
+    Layout, ModelError, Planted, check_edges, check_probability, check_sizes, check_weights,
+    pairs_among, positive_uniform, random_factor, require,
+};
+use crate::random::{Stream, chunk_stream, stream};
+use crate::{Duplicates, EdgeList, Graph};
+use rand::RngExt;
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Rows that share one random stream. Changing this changes every graph.
+const STREAM_ROWS: usize = 1 << 14;
+
+/// The probability of an edge between two clusters.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Probabilities {
+    Planted {
+        p_in: f64,
+        p_out: f64,
+    },
+    /// Symmetric, `k × k`.
+    Matrix(Vec<Vec<f64>>),
+}
+
+/// Each pair of vertices is an edge independently, with the probability of its two clusters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlockModel {
+    pub sizes: Vec<usize>,
+    pub probabilities: Probabilities,
+    /// One vertex per cluster joins each other member with this probability instead.
+    pub hub_p: Option<f64>,
+    /// The weight of edges between clusters. Those inside have weight 1.
+    pub cross_weight: f64,
+    /// Every weight is multiplied by a log-uniform factor between `1/spread` and `spread`.
+    pub weight_spread: f64,
+    /// Degree correction: the probability of `uv` becomes `min(1, tᵤ tᵥ p)`, where the `t` have a
+    /// density proportional to `t^(−exponent)` and are scaled to mean 1 in each cluster.
+    pub degree_exponent: Option<f64>,
+}
+
+impl BlockModel {
+    /// The plain model: no hubs, unit weights.
+    pub fn planted(sizes: Vec<usize>, p_in: f64, p_out: f64) -> Self {
+        let probabilities = Probabilities::Planted { p_in, p_out };
+        Self {
+            sizes,
+            probabilities,
+            hub_p: None,
+            cross_weight: 1.0,
+            weight_spread: 1.0,
+            degree_exponent: None,
+        }
+    }
+
+    pub fn validate(&self) -> Result<(), ModelError> {
+        check_sizes(&self.sizes)?;
+        match &self.probabilities {
+            Probabilities::Planted { p_in, p_out } => {
+                check_probability("p_in", *p_in)?;
+                check_probability("p_out", *p_out)?;
+            }
+            Probabilities::Matrix(rows) => {
+                let k = self.sizes.len();
+                rows.iter().flatten().try_for_each(|&p| check_probability("p", p))?;
+                let square = rows.len() == k && rows.iter().all(|row| row.len() == k);
+                if !square || (0..k).any(|i| (0..i).any(|j| rows[i][j] != rows[j][i])) {
+                    return Err(ModelError::BadMatrix(k));
+                }
+            }
+        }
+        self.hub_p.map_or(Ok(()), |p| check_probability("hub_p", p))?;
+        if let Some(exponent) = self.degree_exponent {
+            require(
+                exponent >= 2.0 && exponent.is_finite(),
+                "degree_exponent",
+                "at least 2",
+                exponent,
+            )?;
+        }
+        check_weights(self.cross_weight, self.weight_spread)?;
+        check_edges(self.expected_edges())
+    }
+
+    /// The mean number of edges of a valid model; an estimate under degree correction.
+    pub fn expected_edges(&self) -> f64 {
+        let k = self.sizes.len();
+        let inside = self.sizes.iter().enumerate().map(|(i, &size)| {
+            let p = self.probability(i, i);
+            p * pairs_among(size - 1) + self.hub_p.unwrap_or(p) * (size - 1) as f64
+        });
+        let across: f64 = match &self.probabilities {
+            Probabilities::Planted { p_out, .. } => {
+                let inside_pairs: f64 = self.sizes.iter().map(|&size| pairs_among(size)).sum();
+                p_out * (pairs_among(self.sizes.iter().sum()) - inside_pairs)
+            }
+            Probabilities::Matrix(rows) => (0..k)
+                .flat_map(|i| {
+                    (0..i).map(move |j| rows[i][j] * self.sizes[i] as f64 * self.sizes[j] as f64)
+                })
+                .sum(),
+        };
+        inside.sum::<f64>() + across
+    }
+
+    fn probability(&self, i: usize, j: usize) -> f64 {
+        match &self.probabilities {
+            Probabilities::Planted { p_in, .. } if i == j => *p_in,
+            Probabilities::Planted { p_out, .. } => *p_out,
+            Probabilities::Matrix(rows) => rows[i][j],
+        }
+    }
+
+    /// One draw, exact in distribution, by jumping from edge to edge with geometric steps. It costs
+    /// `O(n + edges)`, or `O(nk + edges)` with a matrix or degree correction.
+    pub fn draw(&self, seed: u64) -> Result<Planted, ModelError> {
+        self.validate()?;
+        let layout = Layout::new(&self.sizes, seed);
+        let propensities =
+            self.degree_exponent.map(|exponent| propensities(&layout, exponent, seed));
+        let mut chunks = Vec::new();
+        for (cluster, own) in layout.clusters.iter().enumerate() {
+            let starts = own.clone().step_by(STREAM_ROWS);
+            chunks.extend(starts.map(|start| (cluster, start..own.end.min(start + STREAM_ROWS))));
+        }
+        let lists = chunks.into_par_iter().enumerate().map(|(chunk, (cluster, rows))| {
+            let mut sampler = Sampler {
+                vertex_at: &layout.vertex_at,
+                spread: self.weight_spread,
+                rng: chunk_stream(seed, "edges", chunk),
+                edges: EdgeList::default(),
+            };
+            self.draw_rows(&mut sampler, &layout, propensities.as_deref(), cluster, rows);
+            sampler.edges
+        });
+        let (graph, _) =
+            Graph::assemble(layout.vertex_at.len(), lists.collect(), Duplicates::MustAgree)?;
+        Ok(Planted { graph, partition: layout.partition() })
+    }
+
+    /// The edges from `rows`, all in `cluster`, to later positions. A cluster's first is its hub.
+    fn draw_rows(
+        &self,
+        sampler: &mut Sampler,
+        layout: &Layout,
+        propensities: Option<&[f64]>,
+        cluster: usize,
+        rows: Range<usize>,
+    ) {
+        let own = layout.clusters[cluster].clone();
+        let mut ordinary = rows.clone();
+        if let Some(hub_p) = self.hub_p.filter(|_| rows.start == own.start) {
+            sampler.uniform(own.start..own.start + 1, own.clone(), hub_p, 1.0);
+            ordinary.start += 1;
+        }
+        let mut blocks = vec![(ordinary, own.clone(), self.probability(cluster, cluster), 1.0)];
+        if let (Probabilities::Planted { p_out, .. }, None) = (&self.probabilities, propensities) {
+            blocks.push((rows, own.end..layout.vertex_at.len(), *p_out, self.cross_weight));
+        } else {
+            for (other, columns) in layout.clusters.iter().enumerate().skip(cluster + 1) {
+                blocks.push((
+                    rows.clone(),
+                    columns.clone(),
+                    self.probability(cluster, other),
+                    self.cross_weight,
+                ));
+            }
+        }
+        for (rows, columns, p, weight) in blocks {
+            match propensities {
+                Some(propensities) => sampler.corrected(rows, columns, p, weight, propensities),
+                None => sampler.uniform(rows, columns, p, weight),
+            }
+        }
+    }
+}
+
+/// Pareto draws, descending within each cluster and of mean 1 there.
+fn propensities(layout: &Layout, exponent: f64, seed: u64) -> Vec<f64> {
+    let mut rng = stream(seed, "propensities");
+    let pareto = |_| libm::pow(positive_uniform(&mut rng), 1.0 / (1.0 - exponent));
+    let mut all: Vec<f64> = layout.vertex_at.iter().map(pareto).collect();
+    for cluster in &layout.clusters {
+        let own = &mut all[cluster.clone()];
+        own.sort_unstable_by(|a, b| b.total_cmp(a));
+        let mean = own.iter().sum::<f64>() / own.len() as f64;
+        own.iter_mut().for_each(|t| *t /= mean);
+    }
+    all
+}
+
+/// Draws the pairs `u < v` of a block of rows and columns.
+struct Sampler<'a> {
+    vertex_at: &'a [u32],
+    spread: f64,
+    rng: Stream,
+    edges: EdgeList,
+}
+
+impl Sampler<'_> {
+    /// The failures before the next success, where `log_failure = ln(1 − p) < 0`.
+    #[inline]
+    fn failures(&mut self, log_failure: f64) -> usize {
+        (libm::log(positive_uniform(&mut self.rng)) / log_failure) as usize
+    }
+
+    #[inline]
+    fn add(&mut self, u: usize, v: usize, weight: f64) {
+        let weight = weight * random_factor(self.spread, &mut self.rng);
+        self.edges.push(self.vertex_at[u], self.vertex_at[v], weight);
+    }
+
+    fn uniform(&mut self, rows: Range<usize>, columns: Range<usize>, p: f64, weight: f64) {
+        if p == 0.0 {
+            return;
+        }
+        let log_failure = libm::log1p(-p);
+        let mut skip = self.failures(log_failure);
+        for u in rows {
+            let mut v = columns.start.max(u + 1);
+            while skip < columns.end - v {
+                self.add(u, v + skip, weight);
+                v += skip + 1;
+                skip = self.failures(log_failure);
+            }
+            skip -= columns.end - v;
+        }
+    }
+
+    /// Probabilities fall along a row, so the last one seen bounds the rest: jump with that bound,
+    /// and accept with the ratio of the true probability to it.
+    fn corrected(
+        &mut self,
+        rows: Range<usize>,
+        columns: Range<usize>,
+        p: f64,
+        weight: f64,
+        propensities: &[f64],
+    ) {
+        for u in rows {
+            let chance = |v: usize| (p * propensities[u] * propensities[v]).min(1.0);
+            let mut v = columns.start.max(u + 1);
+            let mut bound = if v < columns.end { chance(v) } else { 0.0 };
+            while bound > 0.0 {
+                v = v.saturating_add(self.failures(libm::log1p(-bound)));
+                if v >= columns.end {
+                    break;
+                }
+                if self.rng.random::<f64>() * bound < chance(v) {
+                    self.add(u, v, weight);
+                }
+                bound = chance(v);
+                v += 1;
+            }
+        }
+    }
+}

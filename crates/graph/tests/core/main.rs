@@ -1,0 +1,4 @@
+//! Graphs, partitions, cuts and random models.
+
+mod models;
+mod structure;

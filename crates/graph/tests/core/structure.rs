@@ -1,0 +1,79 @@
+use graph::{Cuts, Duplicates, EdgeList, Graph, GraphError, Partition, Tidied};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use std::collections::BTreeMap;
+
+fn list(edges: &[(u32, u32, f64)]) -> Vec<EdgeList> {
+    let mut list = EdgeList::default();
+    edges.iter().for_each(|&(u, v, w)| list.push(u, v, w));
+    vec![list]
+}
+
+#[test]
+fn repeats_follow_the_chosen_rule() {
+    let edges = [(0, 1, 1.0), (1, 0, 3.0), (2, 2, 1.0), (1, 2, 0.0)];
+    for (rule, weight) in [(Duplicates::Max, 3.0), (Duplicates::Sum, 4.0), (Duplicates::Mean, 2.0)]
+    {
+        let (graph, tidied) = Graph::assemble(3, list(&edges), rule).unwrap();
+        assert_eq!(graph.edges().collect::<Vec<_>>(), [(0, 1, weight)]);
+        assert_eq!(tidied, Tidied { self_loops: 1, repeats: 1, zero_weights: 1 });
+    }
+    let refused = Graph::assemble(3, list(&edges), Duplicates::MustAgree).unwrap_err();
+    assert_eq!(refused, GraphError::WeightsDisagree { u: 0, v: 1, first: 1.0, second: 3.0 });
+}
+
+#[test]
+fn bad_edges_are_refused() {
+    for weight in [-1.0, f64::NAN, f64::INFINITY] {
+        assert!(matches!(
+            Graph::from_edges(2, [(0, 1, weight)]),
+            Err(GraphError::BadWeight { .. })
+        ));
+    }
+    assert!(matches!(Graph::from_edges(2, [(0, 2, 1.0)]), Err(GraphError::NoSuchVertex { .. })));
+    assert_eq!(Graph::from_edges(2, [(0, 1, 1e308)]), Err(GraphError::Overflow));
+}
+
+#[test]
+fn a_tiny_cut_keeps_its_digits() {
+    let graph = Graph::from_edges(4, [(0, 1, 1.0), (1, 2, 1e-18), (2, 3, 2.0)]).unwrap();
+    let cuts = Cuts::new(&graph, &Partition::new(vec![7, 7, 9, 9]));
+    assert_eq!((cuts.max_conductance(), cuts.cut(), cuts.ratio_cut()), (0.5e-18, 2e-18, 1e-18));
+    assert!((cuts.normalized_cut() / 0.75e-18 - 1.0).abs() < 1e-15);
+}
+
+#[test]
+fn partitions_compare_up_to_numbering() {
+    let partition = Partition::new(vec![5, 9, 5, 2]);
+    assert_eq!(partition.labels(), [1, 2, 1, 0]);
+    assert!(partition.same_clusters(&Partition::new(vec![0, 1, 0, 2])));
+    assert!(!partition.same_clusters(&Partition::new(vec![0, 0, 1, 2])));
+    assert_eq!(partition.restricted(&[0, 1]).labels(), [0, 1]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn assembly_and_components_match_plain_ones(
+        edges in prop::collection::vec((0..30u32, 0..30u32, (1..4).prop_map(f64::from)), 0..60),
+    ) {
+        let (graph, _) = Graph::assemble(30, list(&edges), Duplicates::Sum).unwrap();
+        let mut expected = BTreeMap::new();
+        for &(u, v, w) in edges.iter().filter(|edge| edge.0 != edge.1) {
+            *expected.entry((u.min(v) as usize, u.max(v) as usize)).or_insert(0.0) += w;
+        }
+        let expected: Vec<_> = expected.into_iter().map(|((u, v), w)| (u, v, w)).collect();
+        prop_assert_eq!(graph.edges().collect::<Vec<_>>(), expected.clone());
+
+        let mut lowest: Vec<u32> = (0..30).collect();
+        for &(u, v, _) in expected.iter().cycle().take(30 * expected.len()) {
+            lowest[u] = lowest[u].min(lowest[v]);
+            lowest[v] = lowest[u];
+        }
+        prop_assert_eq!(graph.components(), &Partition::new(lowest));
+        let largest = graph.induced(&graph.largest_component());
+        prop_assert_eq!(largest.components().cluster_count(), 1);
+        prop_assert_eq!(Some(largest.vertex_count()), graph.components().sizes().into_iter().max());
+    }
+}
