@@ -1,0 +1,142 @@
+//! A block of Ritz vectors, and the steps that improve it.
+
+use crate::deflation::Deflation;
+use crate::dense::{gram, randomize, symmetric_eigen, transform_rows, whiten};
+use crate::recurrence::{Interval, Precision, Recurrence, Workspace};
+use crate::{Laplacian, SpectralError};
+use graph::{CHUNK_ROWS, Points};
+use rayon::prelude::*;
+
+/// A filter may let a known eigenvector grow by this many powers of e before it is purged.
+const PURGE_GROWTH: f64 = 13.0;
+
+/// How many powers of e a Chebyshev polynomial gains per degree at this argument.
+pub(super) fn growth_rate(argument: f64) -> f64 {
+    argument.max(1.0).acosh()
+}
+
+/// Columns orthogonal to the null space. After [`Block::rayleigh_ritz`] they are Ritz vectors.
+pub(super) struct Block<'a> {
+    laplacian: &'a Laplacian<'a>,
+    pub vectors: Points,
+    /// `L X − X Θ`.
+    remainder: Points,
+    pub values: Vec<f64>,
+    pub residuals: Vec<f64>,
+    /// How far from orthonormal an ill-conditioned rotation may have left each column.
+    pub defects: Vec<f64>,
+    workspace: Workspace,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(laplacian: &'a Laplacian<'a>, width: usize) -> Self {
+        let [vectors, remainder] = [(); 2].map(|()| Points::zeros(laplacian.size(), width));
+        Self {
+            laplacian,
+            vectors,
+            remainder,
+            values: Vec::new(),
+            residuals: Vec::new(),
+            defects: Vec::new(),
+            workspace: Workspace::default(),
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.vectors.dimension()
+    }
+
+    /// Random columns, filtered by the Chebyshev polynomial of this degree.
+    pub fn start(&mut self, interval: Interval, degree: usize, seed: u64) {
+        randomize(&mut self.remainder, 0..self.vectors.dimension(), seed);
+        Deflation::null_space(self.laplacian).remove_from_block(&mut self.remainder);
+        let mut coefficients = vec![0.0; degree];
+        coefficients.push(1.0);
+        let blocks = (&self.remainder, &mut self.vectors);
+        Recurrence::series(
+            self.laplacian,
+            interval,
+            &coefficients,
+            blocks,
+            Precision::Single,
+            &mut self.workspace,
+        );
+    }
+
+    /// Adds random columns up to `width`.
+    pub fn widen(&mut self, width: usize, seed: u64) {
+        let old = std::mem::replace(self, Self::new(self.laplacian, width)).vectors;
+        randomize(&mut self.vectors, old.dimension()..width, seed.wrapping_add(width as u64));
+        self.vectors
+            .rows_mut()
+            .zip(old.rows())
+            .for_each(|(row, old)| row[..old.len()].copy_from_slice(old));
+    }
+
+    /// Applies the Chebyshev polynomial `T` of this degree to all but the first `locked` columns.
+    ///
+    /// `T(L) X = X T(Θ) + Z`, where `Z` follows a recurrence driven by the remainder. Only `Z` is
+    /// computed, in single precision: its rounding errors shrink with the residuals, so the
+    /// iteration still converges to double precision.
+    pub fn filter(&mut self, interval: Interval, degree: usize, locked: usize) {
+        let chebyshev = |degree: usize, column: usize| match interval.argument(self.values[column])
+        {
+            x if x > 1.0 => (degree as f64 * x.acosh()).cosh(),
+            x => (degree as f64 * x.max(-1.0).acos()).cos(),
+        };
+        let weight = |step: usize, column: usize| match step {
+            _ if column < locked => 0.0,
+            0 => -1.0 / interval.radius(),
+            _ => -2.0 * chebyshev(step, column) / interval.radius(),
+        };
+        let recurrence = Recurrence {
+            interval,
+            products: degree - 1,
+            last_gain: 2.0,
+            weight: &weight,
+            keep: &|column| if column < locked { 1.0 } else { chebyshev(degree, column) },
+            locked,
+            purge_every: ((PURGE_GROWTH / growth_rate(interval.argument(0.0))) as usize).max(1),
+        };
+        recurrence.run(
+            self.laplacian,
+            (&self.remainder, &mut self.vectors),
+            Precision::Single,
+            &mut self.workspace,
+        );
+    }
+
+    /// Rotates the columns to the Ritz vectors of their span, ascending.
+    pub fn rayleigh_ritz(&mut self) -> Result<(), SpectralError> {
+        let (width, deflation) = (self.width(), Deflation::null_space(self.laplacian));
+        let (whitening, strengths) =
+            whiten(&mut self.vectors, &|block| deflation.remove_from_block(block))?;
+        self.laplacian.multiply_into(&self.vectors, &mut self.remainder, &mut self.workspace[0]);
+        let projected = whitening.transpose() * gram(&self.vectors, &self.remainder) * &whitening;
+        let (values, rotation) = symmetric_eigen(projected.as_ref())?;
+        let amplification =
+            |i: usize| (0..width).map(|j| rotation[(j, i)].powi(2) / strengths[j]).sum::<f64>();
+        self.defects = (0..width).map(|i| f64::EPSILON * amplification(i)).collect();
+        let rotation = whitening * rotation;
+
+        let rotate = |scratch: &mut Vec<f64>, (vectors, remainder): (&mut [f64], &mut [f64])| {
+            let mut squares = vec![0.0; width];
+            transform_rows(vectors, rotation.as_ref(), scratch);
+            transform_rows(remainder, rotation.as_ref(), scratch);
+            for (x, r) in vectors.chunks_exact(width).zip(remainder.chunks_exact_mut(width)) {
+                for i in 0..width {
+                    r[i] -= values[i] * x[i];
+                    squares[i] += r[i] * r[i];
+                }
+            }
+            squares
+        };
+        let chunks = self.vectors.values_mut().par_chunks_mut(CHUNK_ROWS * width);
+        let chunks = chunks.zip(self.remainder.values_mut().par_chunks_mut(CHUNK_ROWS * width));
+        let parts: Vec<_> = chunks.map_init(Vec::new, rotate).collect();
+        self.residuals =
+            (0..width).map(|i| parts.iter().map(|part| part[i]).sum::<f64>().sqrt()).collect();
+        self.values = values;
+        Ok(())
+    }
+}

@@ -1,0 +1,230 @@
+//! Filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky, J. Comput. Phys. 219, 2006):
+//! which filter to apply next, and when to stop.
+
+use super::block::{Block, growth_rate};
+use super::shift_invert::{Inverse, Plan};
+use super::{EigenSettings, Found, Solver, SolverChoice, Stop, direct};
+use crate::recurrence::Interval;
+use crate::{Laplacian, SpectralError};
+
+/// Safely above the spectrum.
+const TOP: f64 = 2.0001;
+/// No residual is asked to fall below this.
+const RESIDUAL_FLOOR: f64 = 1e-14;
+/// A residual this small that has stopped falling is rounding error.
+const ROUNDING_RANGE: f64 = 1e-11;
+/// The loss of orthonormality that the result may have.
+const MAX_DEFECT: f64 = 1e-13;
+/// The powers of e that one single-precision filter can gain.
+const MAX_GAIN: f64 = 15.0;
+/// The powers of e that the null space would gain in the filter of the random start.
+const START_GAIN: f64 = 18.0;
+/// The cap on the degree, which doubles each time that it is reached.
+const FIRST_DEGREE_CAP: usize = 24;
+const MAX_DEGREE: usize = 768;
+/// With more products than this ahead, a factorisation is looked into.
+const SLOW_PRODUCTS: f64 = 120.0;
+/// With more products, or solves, than this ahead, the block ends inside a cluster of eigenvalues.
+const CROWDED_PRODUCTS: f64 = 4000.0;
+const CROWDED_SOLVES: f64 = 100.0;
+/// A block is not widened past this many values, and a graph not made dense past this many vertices.
+const MAX_BLOCK_VALUES: usize = 1 << 27;
+const MAX_DENSE_VERTICES: usize = 3000;
+
+struct Iteration<'a> {
+    laplacian: &'a Laplacian<'a>,
+    settings: &'a EigenSettings,
+    wanted: usize,
+    block: Block<'a>,
+    /// A guess at the bulk of the spectrum, kept for as long as it serves.
+    bulk: Option<Interval>,
+    plan: Plan,
+    inverse: Option<Inverse>,
+    degree_cap: usize,
+    products: usize,
+}
+
+/// The `wanted` lowest pairs outside the null space.
+pub(super) fn lowest(
+    laplacian: &Laplacian,
+    wanted: usize,
+    settings: &EigenSettings,
+    seed: u64,
+) -> Result<Found, SpectralError> {
+    let (n, room) = (laplacian.size(), laplacian.size() - laplacian.nullity());
+    let width = (wanted + 3 + wanted / 16).next_multiple_of(8).min(room);
+    let widest = (8 * width).max(256).min(MAX_BLOCK_VALUES / n).min(room);
+    let mut state = Iteration {
+        laplacian,
+        settings,
+        wanted,
+        block: Block::new(laplacian, width),
+        bulk: None,
+        plan: Plan::default(),
+        inverse: None,
+        degree_cap: FIRST_DEGREE_CAP,
+        products: 0,
+    };
+    state.start(seed)?;
+    let (mut last_residual, mut promised, mut steps_at_width) = (f64::INFINITY, 0.0_f64, 0);
+    let stop = loop {
+        let residual = state.block.residuals[..state.tracked()].iter().copied().fold(0.0, f64::max);
+        let gained = (last_residual / residual).ln();
+        if residual <= state.tolerance()
+            || (residual < ROUNDING_RANGE && promised > 2.0 && gained < 0.1)
+        {
+            if state.block.defects[..state.tracked()].iter().all(|&defect| defect <= MAX_DEFECT) {
+                break Stop::Converged;
+            }
+            state.block.rayleigh_ritz()?;
+            continue;
+        } else if state.products >= settings.max_products {
+            break Stop::IterationLimit;
+        } else if gained < promised / 2.0 {
+            state.bulk = None;
+        }
+        let needed = (residual / state.tolerance()).ln() + 1.0;
+        let ahead = needed / state.rate(state.interval(residual), state.tracked() - 1);
+        steps_at_width += 1;
+        if state.inverse.is_none() && ahead.max(state.products as f64) > SLOW_PRODUCTS {
+            let work = ahead.min(settings.max_products as f64).max(state.products as f64)
+                * state.product_cost();
+            let dense_allowed =
+                settings.solver == SolverChoice::Automatic && n <= MAX_DENSE_VERTICES;
+            state.inverse = state.plan.factorize_if_cheaper(
+                laplacian,
+                state.block.width(),
+                work,
+                state.products,
+            );
+            if state.inverse.is_some() {
+                steps_at_width = 0;
+            } else if dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3) {
+                return direct::lowest(laplacian, wanted);
+            }
+        }
+        let crowded =
+            ahead > if state.inverse.is_some() { CROWDED_SOLVES } else { CROWDED_PRODUCTS };
+        if crowded && steps_at_width > 5 && state.block.width() < widest {
+            state.block.widen(widest.min(2 * state.block.width()), seed);
+            (promised, steps_at_width, state.degree_cap) = (0.0, 0, FIRST_DEGREE_CAP);
+        } else {
+            promised = state.filter(residual, needed);
+        }
+        state.block.rayleigh_ritz()?;
+        last_residual = residual;
+    };
+    let solver = if state.inverse.is_some() { Solver::ShiftInvert } else { Solver::Chebyshev };
+    let Block { values, vectors, residuals, .. } = state.block;
+    Ok(Found { values, vectors, residuals, products: state.products, solver, stop })
+}
+
+impl Iteration<'_> {
+    /// Filters a random block against the guessed bulk, and again against all of the upper spectrum
+    /// if eigenvalues from above the guess have got into it.
+    fn start(&mut self, seed: u64) -> Result<(), SpectralError> {
+        let radius = self.laplacian.bulk_radius().max(0.05);
+        let guess_applies = self.laplacian.diagonal.is_none();
+        let low = if guess_applies { (1.0 - radius).max(0.1) } else { 0.1 };
+        for high in [if guess_applies { TOP.min(1.0 + radius) } else { TOP }, TOP] {
+            let interval = Interval { low, high };
+            let degree = (START_GAIN / growth_rate(interval.argument(0.0))) as usize;
+            let degree = degree.min(FIRST_DEGREE_CAP).min(self.settings.max_products);
+            self.block.start(interval, degree, seed);
+            self.block.rayleigh_ritz()?;
+            self.products += degree + 1;
+            self.bulk = Some(interval);
+            if self.block.values[self.block.width() - 1] <= high {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The columns that must converge.
+    fn tracked(&self) -> usize {
+        (self.wanted + usize::from(self.inverse.is_some() && self.settings.expect_next))
+            .min(self.block.width())
+    }
+
+    fn tolerance(&self) -> f64 {
+        let last = self.block.values[self.wanted - 1].max(0.0);
+        // An unconverged Ritz value overstates the gap; less its residual, it is a fair guess.
+        let next = self
+            .block
+            .values
+            .get(self.wanted)
+            .map_or(last, |value| value - self.block.residuals[self.wanted]);
+        RESIDUAL_FLOOR
+            + self.settings.tolerance * last
+            + self.settings.gap_tolerance * (next - last).max(0.0)
+    }
+
+    /// Multiply–adds in one product with the block.
+    fn product_cost(&self) -> f64 {
+        (2 * self.laplacian.graph().edge_count() + 8 * self.laplacian.size()) as f64
+            * self.block.width() as f64
+    }
+
+    /// The part of the spectrum to damp next.
+    fn interval(&self, residual: f64) -> Interval {
+        let (last, top) = (
+            self.block.values[self.tracked() - 1].max(0.0),
+            self.block.values[self.block.width() - 1],
+        );
+        if self.inverse.is_some() {
+            return Interval { low: top.max(last), high: TOP };
+        }
+        let serves = |bulk: &Interval| {
+            (bulk.low..=bulk.high).contains(&top) && growth_rate(bulk.argument(last)) > 0.3
+        };
+        self.bulk.filter(serves).unwrap_or_else(|| {
+            // A block inside one multiple eigenvalue shows no gap, but its errors lie far above it.
+            let margin = if top - last < residual / 100.0 {
+                (6.0 / self.degree_cap as f64).powi(2)
+            } else {
+                1e-12
+            };
+            Interval { low: top.clamp(last + margin * (TOP - last), (last + TOP) / 2.0), high: TOP }
+        })
+    }
+
+    fn rate(&self, interval: Interval, column: usize) -> f64 {
+        let value = self.block.values[column].max(0.0);
+        growth_rate(if self.inverse.is_some() {
+            Inverse::argument(interval.low, value)
+        } else {
+            interval.argument(value)
+        })
+    }
+
+    /// Filters the block, and returns the powers of e that the slowest column should have gained.
+    fn filter(&mut self, residual: f64, needed: f64) -> f64 {
+        let (interval, tolerance) = (self.interval(residual), self.tolerance());
+        let locked = self.block.residuals[..self.tracked() - 1]
+            .iter()
+            .take_while(|&&r| r <= tolerance / 2.0)
+            .count();
+        let (slowest, fastest) =
+            (self.rate(interval, self.tracked() - 1), self.rate(interval, locked));
+        let cap = if self.inverse.is_some() { 3 } else { self.degree_cap };
+        let budget = self.settings.max_products - self.products;
+        let degree = ((needed / slowest).ceil().min((MAX_GAIN / fastest).round()) as usize)
+            .clamp(1, cap.min(budget));
+        match &self.inverse {
+            Some(inverse) => inverse.filter(
+                self.laplacian,
+                &mut self.block.vectors,
+                interval.low,
+                degree,
+                locked,
+            ),
+            None => self.block.filter(interval, degree, locked),
+        }
+        if degree == self.degree_cap {
+            self.degree_cap = MAX_DEGREE.min(2 * degree);
+        }
+        self.products += degree;
+        (degree as f64 * slowest).cosh().ln()
+    }
+}

@@ -1,0 +1,117 @@
+//! The value of `λₖ₊₁`, by a Lanczos recurrence that keeps two vectors.
+
+use super::tridiagonal::Tridiagonal;
+use super::{Eigenpairs, Estimate};
+use crate::Laplacian;
+use crate::deflation::Deflation;
+use crate::dense::randomize;
+use crate::product::{Panel, for_each_row};
+use graph::Points;
+
+/// The relative residual to stop at. It is the error that is reported.
+const RESIDUAL_TOLERANCE: f64 = 1e-6;
+/// The relative value of residual² / gap to stop at. It is the error that is likely.
+const VALUE_TOLERANCE: f64 = 1e-9;
+const RESIDUAL_FLOOR: f64 = 1e-14;
+/// How large the share of the known eigenvectors may grow before they are projected out again.
+const CONTAMINATION: f64 = 1e-6;
+
+/// The least eigenvalue of `L` compressed to the complement of `pairs`. By Courant–Fischer that is
+/// at most `λₖ₊₁` whatever the pairs are, and it falls short by no more than their residual.
+pub(super) fn lowest_in_complement(
+    laplacian: &Laplacian,
+    pairs: &Eigenpairs,
+    hint: Option<&[f64]>,
+    seed: u64,
+) -> Estimate {
+    let (n, k, basis) = (laplacian.size(), pairs.values.len(), &laplacian.basis[..]);
+    let deflation =
+        Deflation::null_space(laplacian).and_columns(&pairs.vectors, laplacian.nullity()..k);
+    let mut rooms = [Panel::default(), Panel::default()];
+    let [mut current, mut previous] = rooms.each_mut().map(|room| room.values::<f64>(n));
+    laplacian.gather_panel::<f64, 1>(&start(n, hint, seed), 0, current);
+    deflation.remove_from_panel::<f64, 1>(current);
+
+    // The vectors are not normalised in memory; these are their lengths.
+    let (mut length, mut last_length) = (subtract_multiple(current, 0.0, previous, basis), 1.0);
+    let fresh = pairs.residual;
+    let (mut share, mut last_share) = (fresh, 0.0);
+    let mut matrix = Tridiagonal::default();
+    let (mut beta, mut next_check) = (0.0, 8);
+    let max_steps = pairs.settings.max_products.min(1000 + 2 * n.isqrt());
+    loop {
+        let (scale, carry) = (length.recip(), beta / last_length);
+        let [alpha] = laplacian.sweep::<f64, f64, 1, 1>(
+            current,
+            previous,
+            #[inline(always)]
+            move |row, [own], [product], slot| {
+                slot[0] = scale * product - carry * slot[0];
+                [basis[row] * basis[row] * scale * own * slot[0]]
+            },
+        );
+        let mut next_beta = subtract_multiple(previous, alpha * scale, current, basis);
+        // A component along an eigenvalue near 0 obeys the same recurrence.
+        (share, last_share) =
+            ((alpha * share - beta * last_share).abs() / next_beta + fresh, share);
+        if share > CONTAMINATION {
+            deflation.remove_from_panel::<f64, 1>(previous);
+            deflation.remove_from_panel::<f64, 1>(current);
+            next_beta = subtract_multiple(previous, 0.0, current, basis);
+            (share, last_share) = (fresh, 0.0);
+        }
+        beta = next_beta;
+        matrix.push(alpha, beta);
+        std::mem::swap(&mut current, &mut previous);
+        (length, last_length) = (beta, length);
+
+        let steps = matrix.len();
+        if steps >= next_check.min(max_steps) || beta <= RESIDUAL_TOLERANCE * alpha + RESIDUAL_FLOOR
+        {
+            next_check = steps + 4 + steps / 64;
+            let (value, residual) = matrix.lowest_ritz_pair();
+            let accurate = residual <= RESIDUAL_FLOOR + VALUE_TOLERANCE * value
+                || (residual <= RESIDUAL_TOLERANCE * value
+                    && residual * residual
+                        <= VALUE_TOLERANCE * value * (matrix.eigenvalue(1) - value));
+            if accurate || steps >= max_steps || beta <= RESIDUAL_FLOOR {
+                let error = residual + pairs.residual;
+                // A value below λₖ would be one that the block had missed.
+                let in_order = value + error + pairs.residual >= pairs.values[k - 1];
+                let value = if in_order { value.max(pairs.values[k - 1]) } else { value };
+                return Estimate {
+                    value,
+                    error,
+                    converged: accurate && in_order && pairs.converged(),
+                };
+            }
+        }
+    }
+}
+
+/// The hint plus as much noise, so that a wrong hint cannot hide an eigenvalue.
+fn start(n: usize, hint: Option<&[f64]>, seed: u64) -> Points {
+    let mut start = Points::zeros(n, 1);
+    randomize(&mut start, 0..1, graph::random::derive(seed, "lanczos"));
+    let noise_length = (n as f64 / 3.0).sqrt();
+    start
+        .values_mut()
+        .iter_mut()
+        .zip(hint.unwrap_or_default())
+        .for_each(|(x, hint)| *x += noise_length * hint);
+    start
+}
+
+/// `target −= factor · other`; returns the target's length.
+fn subtract_multiple(target: &mut [f64], factor: f64, other: &[f64], basis: &[f64]) -> f64 {
+    let [square] = for_each_row(
+        target,
+        1,
+        #[inline(always)]
+        move |row, slot| {
+            slot[0] -= factor * other[row];
+            [(basis[row] * slot[0]).powi(2)]
+        },
+    );
+    square.sqrt()
+}

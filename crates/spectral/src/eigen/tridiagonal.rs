@@ -1,0 +1,69 @@
+//! The lowest eigenvalues of a Lanczos matrix, in time linear in its size.
+
+use crate::product::lanes;
+
+/// Shifts that are tried at once.
+const SHIFTS: usize = 8;
+/// Enough to narrow `[−1, 3]` to rounding error.
+const SECTIONS: usize = 18;
+
+/// A symmetric tridiagonal matrix with eigenvalues in `[−1, 3]`. The last off-diagonal entry couples
+/// it to the next Lanczos vector.
+#[derive(Default)]
+pub(super) struct Tridiagonal {
+    diagonal: Vec<f64>,
+    off_diagonal: Vec<f64>,
+}
+
+impl Tridiagonal {
+    pub fn push(&mut self, alpha: f64, beta: f64) {
+        self.diagonal.push(alpha);
+        self.off_diagonal.push(beta);
+    }
+
+    pub fn len(&self) -> usize {
+        self.diagonal.len()
+    }
+
+    /// The eigenvalue with `index` others below it, rounded down. By Sylvester's law, the negative
+    /// pivots of `T − shift` count the eigenvalues below the shift.
+    pub fn eigenvalue(&self, index: usize) -> f64 {
+        let (mut low, mut width) = (-1.0, 4.0);
+        for _ in 0..SECTIONS {
+            width /= (SHIFTS + 1) as f64;
+            let shifts: [f64; SHIFTS] = lanes(|i| low + (i + 1) as f64 * width);
+            let (mut pivots, mut below, mut coupling) =
+                ([1.0; SHIFTS], [0.0; SHIFTS], f64::MIN_POSITIVE);
+            for (alpha, beta) in self.diagonal.iter().zip(&self.off_diagonal) {
+                pivots = lanes(|i| alpha - shifts[i] - coupling / pivots[i]);
+                below = lanes(|i| below[i] + if pivots[i] < 0.0 { 1.0 } else { 0.0 });
+                coupling = beta * beta;
+            }
+            low = (0..SHIFTS).rfind(|&i| below[i] <= index as f64).map_or(low, |i| shifts[i]);
+        }
+        low
+    }
+
+    /// The lowest Ritz value and the residual norm of its vector, found by inverse iteration.
+    pub fn lowest_ritz_pair(&self) -> (f64, f64) {
+        let (size, value, beta) = (self.len(), self.eigenvalue(0), &self.off_diagonal);
+        let shift = value - 4.0 * f64::EPSILON;
+        let mut pivots: Vec<f64> = self.diagonal.iter().map(|alpha| alpha - shift).collect();
+        for i in 1..size {
+            pivots[i] -= beta[i - 1] * beta[i - 1] / pivots[i - 1];
+        }
+        // With the signs of the off-diagonal flipped the vector is positive, and nothing cancels.
+        let mut vector = vec![1.0; size];
+        for _ in 0..3 {
+            for i in 1..size {
+                vector[i] += beta[i - 1] / pivots[i - 1] * vector[i - 1];
+            }
+            for i in (0..size).rev() {
+                vector[i] = (vector[i] + beta[i] * vector.get(i + 1).unwrap_or(&0.0)) / pivots[i];
+            }
+            let length = vector.iter().map(|x| x * x).sum::<f64>().sqrt();
+            vector.iter_mut().for_each(|x| *x /= length);
+        }
+        (value.max(0.0), (beta[size - 1] * vector[size - 1]).abs())
+    }
+}

@@ -1,0 +1,161 @@
+//! The Laplacian operators.
+
+use crate::SpectralError;
+use graph::{CHUNK_ROWS, Graph};
+use rayon::prelude::*;
+use std::sync::OnceLock;
+
+/// `L = S^(-1/2) (D − W) S^(-1/2)` for a diagonal mass `S ≥ D`. Its eigenvalues lie in `[0, 2]`.
+///
+/// Products work on `u = x / basis`, where `(Lu)ᵢ = diagonalᵢ uᵢ − pullᵢ Σⱼ entryᵢⱼ uⱼ`. With unit
+/// weights the basis is `√S`, every entry is 1 and none is stored; otherwise the basis is 1.
+#[derive(Debug)]
+pub struct Laplacian<'g> {
+    graph: &'g Graph,
+    scale: f64,
+    root_mass: Vec<f64>,
+    pub(crate) basis: Vec<f64>,
+    pub(crate) pull: Vec<f64>,
+    /// `None` for all ones.
+    pub(crate) diagonal: Option<Vec<f64>>,
+    pub(crate) entries: Option<Vec<f64>>,
+    pub(crate) single_entries: OnceLock<Vec<f32>>,
+    /// Per vertex, its entry in the unit null vector of its component.
+    pub(crate) null_entries: Vec<f64>,
+}
+
+impl<'g> Laplacian<'g> {
+    /// `𝓛 = I − D^(-1/2) W D^(-1/2)`.
+    pub fn normalized(graph: &'g Graph) -> Result<Self, SpectralError> {
+        Self::with_mass(graph, graph.degrees())
+    }
+
+    /// `(D − W) / scale`, where [`scale`](Self::scale) is the largest degree.
+    pub fn combinatorial(graph: &'g Graph) -> Result<Self, SpectralError> {
+        let scale = graph.degrees().iter().copied().fold(0.0, f64::max);
+        Ok(Self { scale, ..Self::with_mass(graph, &vec![scale; graph.vertex_count()])? })
+    }
+
+    /// # Panics
+    /// Unless there is a mass for each vertex, and it is at least the vertex's degree.
+    pub fn with_mass(graph: &'g Graph, mass: &[f64]) -> Result<Self, SpectralError> {
+        let (n, degrees) = (graph.vertex_count(), graph.degrees());
+        assert!(
+            mass.len() == n && mass.iter().zip(degrees).all(|(s, d)| s >= d),
+            "a mass is below its degree"
+        );
+        if let Some(vertex) = mass.iter().position(|&s| s == 0.0) {
+            return Err(SpectralError::IsolatedVertex(vertex));
+        }
+        let root_mass: Vec<f64> = mass.iter().map(|s| s.sqrt()).collect();
+        let entries = graph.rows().2.map(|weights| scaled_weights(graph, weights, &root_mass));
+        let (basis, pull) = match entries {
+            Some(_) => (vec![1.0; n], vec![1.0; n]),
+            None => (root_mass.clone(), mass.iter().map(|s| s.recip()).collect()),
+        };
+        let diagonal =
+            (mass != degrees).then(|| degrees.iter().zip(mass).map(|(d, s)| d / s).collect());
+        let null_entries = null_entries(graph, mass);
+        Ok(Self {
+            graph,
+            scale: 1.0,
+            root_mass,
+            basis,
+            pull,
+            diagonal,
+            entries,
+            single_entries: OnceLock::new(),
+            null_entries,
+        })
+    }
+
+    pub fn graph(&self) -> &'g Graph {
+        self.graph
+    }
+
+    pub fn size(&self) -> usize {
+        self.basis.len()
+    }
+
+    /// What eigenvalues must be multiplied by to be those of `D − W`; 1 for the other Laplacians.
+    pub fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// The multiplicity of the eigenvalue 0: the number of components.
+    pub fn nullity(&self) -> usize {
+        self.graph.components().cluster_count()
+    }
+
+    /// An allowance for the rounding error of a product with a unit vector. It grows with the
+    /// longest row.
+    pub(crate) fn rounding_error(&self) -> f64 {
+        let longest = self.graph.rows().0.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0);
+        f64::EPSILON * (8.0 + 2.0 * (longest as f64).sqrt())
+    }
+
+    #[inline]
+    pub(crate) fn diagonal_at(&self, row: usize) -> f64 {
+        self.diagonal.as_ref().map_or(1.0, |diagonal| diagonal[row])
+    }
+
+    /// The entries of a row of `L` off the diagonal.
+    pub(crate) fn off_diagonal(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
+        let entry = move |(column, w): (usize, f64)| {
+            (column, -w / (self.root_mass[row] * self.root_mass[column]))
+        };
+        self.graph.neighbours(row).map(entry)
+    }
+
+    /// The semicircle law's radius for the spectrum around 1: twice the root mean square row norm,
+    /// from a sample of rows. Only a guess.
+    pub(crate) fn bulk_radius(&self) -> f64 {
+        let sample = (0..self.size()).step_by(self.size() / 64 + 1);
+        let squares = |row| self.off_diagonal(row).map(|(_, entry)| entry * entry).sum::<f64>();
+        2.0 * (sample.clone().map(squares).sum::<f64>() / sample.count() as f64).sqrt()
+    }
+}
+
+/// `wᵢⱼ / √(sᵢ sⱼ)`, symmetric to the last bit.
+fn scaled_weights(graph: &Graph, weights: &[f64], root_mass: &[f64]) -> Vec<f64> {
+    let (offsets, targets, _) = graph.rows();
+    let inverse: Vec<f64> = root_mass.iter().map(|root| root.recip()).collect();
+    let mut entries = graph::buffer::zeroed(weights.len());
+    let mut rest = &mut entries[..];
+    let chunks = (0..inverse.len())
+        .step_by(CHUNK_ROWS)
+        .map(|first| first..inverse.len().min(first + CHUNK_ROWS));
+    let parts: Vec<_> = chunks
+        .filter_map(|rows| {
+            Some((rest.split_off_mut(..offsets[rows.end] - offsets[rows.start])?, rows))
+        })
+        .collect();
+    parts.into_par_iter().for_each(|(part, rows)| {
+        let base = offsets[rows.start];
+        for row in rows {
+            for arc in offsets[row]..offsets[row + 1] {
+                let (a, b) = (inverse[row], inverse[targets[arc] as usize]);
+                let (small, large) = if a < b { (a, b) } else { (b, a) };
+                part[arc - base] = weights[arc] * large * small;
+            }
+        }
+    });
+    entries
+}
+
+/// Sums each component's mass with compensation, since a null vector's norm must hold to 1e-15.
+fn null_entries(graph: &Graph, mass: &[f64]) -> Vec<f64> {
+    let components = graph.components();
+    let mut totals = vec![(0.0, 0.0); components.cluster_count()];
+    for (&component, s) in components.labels().iter().zip(mass) {
+        let (sum, excess) = totals[component as usize];
+        let term = s - excess;
+        totals[component as usize] = (sum + term, (sum + term - sum) - term);
+    }
+    components
+        .labels()
+        .iter()
+        .zip(mass)
+        .map(|(&component, s)| (s / totals[component as usize].0).sqrt())
+        .collect()
+}

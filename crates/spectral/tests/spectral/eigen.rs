@@ -1,0 +1,249 @@
+use crate::{dense_laplacian, unit_graph};
+use faer::{Mat, Side};
+use graph::Graph;
+use graph::models::{BlockModel, RandomWeighted, RingOfCliques};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use spectral::dense::{gram, view};
+use spectral::*;
+use std::f64::consts::PI;
+
+fn settings(solver: SolverChoice) -> EigenSettings {
+    EigenSettings { solver, ..EigenSettings::for_theory() }
+}
+
+fn solve(laplacian: &Laplacian, k: usize, settings: EigenSettings) -> (Eigenpairs, Estimate) {
+    let pairs = lowest_eigenpairs(laplacian, k, &settings, 1).unwrap();
+    let next = next_eigenvalue(laplacian, &pairs, 1).unwrap();
+    (pairs, next)
+}
+
+/// Values, errors, orthonormality and residuals, against an ascending true spectrum.
+fn assert_solved(
+    laplacian: &Laplacian,
+    k: usize,
+    solver: SolverChoice,
+    truth: &[f64],
+) -> Eigenpairs {
+    let (pairs, next) = solve(laplacian, k, settings(solver));
+    let case = format!(
+        "n = {}, k = {k}, {:?}: {:?} then {next:?}",
+        laplacian.size(),
+        pairs.solver,
+        pairs.values
+    );
+    assert!(pairs.converged() && next.converged, "{case}");
+    // The worst-case rounding error of the dense reference, and of the product below.
+    let reference_error = laplacian.size() as f64 * f64::EPSILON;
+    for (value, exact) in pairs.values.iter().zip(truth) {
+        assert!(
+            (value - exact).abs() <= pairs.residual + reference_error && pairs.residual < 2e-8,
+            "{exact} in {case}"
+        );
+    }
+    assert!(
+        (next.value - truth[k]).abs() <= (next.error + reference_error).min(1e-8),
+        "{} in {case}",
+        truth[k]
+    );
+    assert!(
+        (gram(&pairs.vectors, &pairs.vectors) - Mat::<f64>::identity(k, k)).norm_max() < 1e-12,
+        "{case}"
+    );
+    let scaled =
+        Mat::from_fn(laplacian.size(), k, |i, j| pairs.vectors.row(i)[j] * pairs.values[j]);
+    assert!(
+        (view(&laplacian.multiply(&pairs.vectors)) - scaled).norm_l2()
+            <= pairs.residual + reference_error,
+        "{case}"
+    );
+    pairs
+}
+
+fn assert_spectrum(graph: &Graph, counts: &[usize], truth: impl IntoIterator<Item = f64>) {
+    let mut truth: Vec<f64> = truth.into_iter().collect();
+    truth.sort_by(f64::total_cmp);
+    let laplacian = Laplacian::normalized(graph).unwrap();
+    for &k in counts {
+        let _ = assert_solved(&laplacian, k, SolverChoice::Sparse, &truth);
+        if graph.vertex_count() <= 1000 {
+            let _ = assert_solved(&laplacian, k, SolverChoice::Dense, &truth);
+        }
+    }
+}
+
+fn dense_spectrum(graph: &Graph) -> Vec<f64> {
+    dense_laplacian(graph, graph.degrees()).self_adjoint_eigenvalues(Side::Lower).unwrap()
+}
+
+fn cycle(n: usize) -> Graph {
+    unit_graph(n, (0..n).map(|v| (v, (v + 1) % n)))
+}
+
+fn wave(j: usize, n: usize) -> f64 {
+    (2.0 * PI * j as f64 / n as f64).cos()
+}
+
+#[test]
+fn cycles_keep_every_repeat() {
+    for n in [20, 1000, 20_000] {
+        assert_spectrum(&cycle(n), &[1, 4, 7], (0..n).map(|j| 1.0 - wave(j, n)));
+    }
+}
+
+#[test]
+fn tori_keep_every_repeat() {
+    for m in [12, 70] {
+        let edges = (0..m * m).flat_map(|v| [(v, v / m * m + (v + 1) % m), (v, (v + m) % (m * m))]);
+        let truth = (0..m * m).map(|j| 1.0 - (wave(j / m, m) + wave(j % m, m)) / 2.0);
+        assert_spectrum(&unit_graph(m * m, edges), &[3, 5, 13], truth);
+    }
+}
+
+#[test]
+fn complete_graph() {
+    let graph = unit_graph(100, (0..100).flat_map(|u| (0..u).map(move |v| (u, v))));
+    assert_spectrum(&graph, &[1, 2, 10], [0.0].into_iter().chain([100.0 / 99.0; 99]));
+}
+
+#[test]
+fn stars_and_complete_bipartite_graphs() {
+    for (a, b) in [(1, 30), (1, 5000), (40, 60)] {
+        let graph = unit_graph(a + b, (0..a).flat_map(|u| (a..a + b).map(move |v| (u, v))));
+        assert_spectrum(&graph, &[1, 2, 6], [0.0, 2.0].into_iter().chain(vec![1.0; a + b - 2]));
+    }
+}
+
+#[test]
+fn paths() {
+    for n in [10, 300] {
+        let truth = (0..n).map(|j| 1.0 - wave(j, 2 * (n - 1)));
+        assert_spectrum(&unit_graph(n, (1..n).map(|v| (v - 1, v))), &[2, 9], truth);
+    }
+}
+
+#[test]
+fn a_hypercube_has_more_repeats_than_the_block_has_columns() {
+    let graph =
+        unit_graph(1 << 12, (0..1 << 12).flat_map(|v| (0..12).map(move |bit| (v, v ^ (1 << bit)))));
+    assert_spectrum(&graph, &[2, 13, 15], (0..1u32 << 12).map(|v| f64::from(v.count_ones()) / 6.0));
+}
+
+#[test]
+fn components_give_exact_zeros() {
+    let graph = unit_graph(120, (0..120).map(|v| (v, v / 30 * 30 + (v + 1) % 30)));
+    assert_spectrum(&graph, &[2, 4, 6], (0..120).map(|j| 1.0 - wave(j, 30)));
+    let laplacian = Laplacian::normalized(&graph).unwrap();
+    for solver in [SolverChoice::Dense, SolverChoice::Sparse] {
+        assert_eq!(
+            solve(&laplacian, 6, settings(solver))
+                .0
+                .values
+                .iter()
+                .filter(|&&value| value == 0.0)
+                .count(),
+            4
+        );
+        assert_eq!(
+            solve(&laplacian, 3, settings(solver)).1,
+            Estimate { value: 0.0, error: 0.0, converged: true }
+        );
+    }
+}
+
+#[test]
+fn block_models_from_no_noise_to_no_signal() {
+    for cross_weight in [1e-12, 1e-4, 1.0, 7.0] {
+        let model = BlockModel {
+            hub_p: Some(0.8),
+            cross_weight,
+            ..BlockModel::planted(vec![100; 4], 0.3, 0.03)
+        };
+        let graph = model.draw(2).unwrap().graph;
+        assert_spectrum(&graph, &[2, 4, 6, 30], dense_spectrum(&graph));
+    }
+}
+
+#[test]
+fn many_weakly_joined_clusters_and_a_nearly_bipartite_graph() {
+    let ring = RingOfCliques { sizes: vec![8; 40], cross_weight: 1e-7, weight_spread: 1.5 }
+        .draw(3)
+        .unwrap();
+    let bipartite = BlockModel::planted(vec![25; 12], 0.0, 0.9).draw(3).unwrap();
+    for graph in [ring.graph, bipartite.graph] {
+        assert_spectrum(&graph, &[3, 40, 42], dense_spectrum(&graph));
+    }
+}
+
+#[test]
+fn every_k_works_and_the_rest_are_refused() {
+    let graph = RandomWeighted { n: 30, p: 0.2, weight_spread: 3.0 }.draw(4).unwrap();
+    assert_spectrum(&graph, &(1..30).collect::<Vec<_>>(), dense_spectrum(&graph));
+    let laplacian = Laplacian::normalized(&graph).unwrap();
+    for k in [0, 30, 31] {
+        let refused =
+            lowest_eigenpairs(&laplacian, k, &EigenSettings::for_theory(), 0).unwrap_err();
+        assert_eq!(refused, SpectralError::BadCount { k, n: 30 });
+    }
+    assert_eq!(
+        Laplacian::normalized(&unit_graph(3, [(0, 2)])).unwrap_err(),
+        SpectralError::IsolatedVertex(1)
+    );
+}
+
+#[test]
+fn the_scale_of_the_weights_does_not_matter() {
+    let graph = BlockModel::planted(vec![60; 3], 0.3, 0.02).draw(5).unwrap().graph;
+    for factor in [1e-30, 1e30, 1e-300, 1e300] {
+        let scaled =
+            Graph::from_edges(180, graph.edges().map(|(u, v, w)| (u, v, w * factor))).unwrap();
+        assert_spectrum(&scaled, &[3], dense_spectrum(&graph));
+    }
+}
+
+#[test]
+fn extreme_weights_converge() {
+    for (p, weight_spread) in [(1.0, 1.0 + 1e-7), (0.05, 1e12), (0.0, 1e12)] {
+        let graph = RandomWeighted { n: 150, p, weight_spread }.draw(6).unwrap();
+        assert_spectrum(&graph, &[2, 5], dense_spectrum(&graph));
+    }
+}
+
+#[test]
+fn a_spent_budget_is_reported() {
+    let graph = cycle(5000);
+    let starved = EigenSettings { max_products: 10, ..EigenSettings::for_theory() };
+    let (pairs, next) = solve(&Laplacian::normalized(&graph).unwrap(), 3, starved);
+    assert_eq!((pairs.stop, next.converged), (Stop::IterationLimit, false));
+    assert!(pairs.residual > 1e-4);
+}
+
+#[test]
+fn the_same_bytes_at_any_thread_count() {
+    let expander = BlockModel::planted(vec![3000; 3], 6e-3, 5e-4).draw(7).unwrap().graph;
+    for graph in [expander, cycle(9000)] {
+        let laplacian = Laplacian::normalized(&graph).unwrap();
+        let [one, eight] = [1, 8].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let (pairs, next) = pool.install(|| solve(&laplacian, 3, EigenSettings::for_theory()));
+            (pairs.values, pairs.vectors, next)
+        });
+        assert!(one == eight);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_sparse_solver_matches_a_dense_solve(
+        n in 12..160usize, k in 1..11usize, p in 0.0..0.7f64, spread in 0..4i32, combinatorial: bool, seed: u64,
+    ) {
+        let graph = RandomWeighted { n, p: p * p * p, weight_spread: 10f64.powi(spread) }.draw(seed).unwrap();
+        let laplacian = if combinatorial { Laplacian::combinatorial(&graph) } else { Laplacian::normalized(&graph) }.unwrap();
+        let mass = if combinatorial { vec![laplacian.scale(); n] } else { graph.degrees().to_vec() };
+        let truth = dense_laplacian(&graph, &mass).self_adjoint_eigenvalues(Side::Lower).unwrap();
+        let pairs = assert_solved(&laplacian, k, SolverChoice::Sparse, &truth);
+        prop_assert_ne!(pairs.solver, Solver::Dense);
+    }
+}
