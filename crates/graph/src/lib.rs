@@ -5,10 +5,14 @@ pub mod buffer;
 mod components;
 mod cuts;
 mod graph;
+pub mod io;
+pub mod memory;
 pub mod models;
 mod partition;
 mod points;
 pub mod random;
+pub mod scores;
+pub mod similarity;
 
 pub use assemble::{Duplicates, EdgeList, GraphError, Tidied};
 pub use cuts::Cuts;

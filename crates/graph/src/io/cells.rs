@@ -1,0 +1,124 @@
+//! What the text of one cell means.
+
+use super::error::{Parsed, Problem, shown};
+
+/// The value of a run of at most 19 digits.
+#[inline]
+pub(super) fn whole(cell: &str) -> Option<u64> {
+    if cell.is_empty() || cell.len() > 19 {
+        return None;
+    }
+    cell.bytes().try_fold(0, |value, byte| {
+        byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'))
+    })
+}
+
+/// The value of a name that can be spelled again from it: no sign and no leading zero.
+#[inline]
+pub(super) fn plain_integer(cell: &str) -> Option<u32> {
+    let value = u32::try_from(whole(cell)?).ok()?;
+    (cell.len() == 1 || !cell.starts_with('0')).then_some(value)
+}
+
+#[inline]
+pub(super) fn float(cell: &str) -> Option<f64> {
+    fast_float2::parse(cell).ok()
+}
+
+/// The digits before and after a decimal `mark`.
+fn around(cell: &str, mark: char) -> Option<(&str, &str)> {
+    let (before, after) = cell.trim_start_matches(['-', '+']).split_once(mark)?;
+    let digit_after = after.starts_with(|c: char| c.is_ascii_digit());
+    (whole(before).is_some() && digit_after && float(&cell.replacen(mark, ".", 1)).is_some())
+        .then_some((before, after))
+}
+
+/// Whether `mark` might separate thousands here, as in `1,234`.
+fn may_group(cell: &str, mark: char) -> bool {
+    around(cell, mark).is_some_and(|(before, after)| {
+        before.len() <= 3 && !before.starts_with('0') && after.len() == 3 && whole(after).is_some()
+    })
+}
+
+pub(super) fn has_decimal_comma(cell: &str) -> bool {
+    around(cell, ',').is_some()
+}
+
+/// Whether the cell is a finite number, with either decimal mark.
+pub(super) fn is_number(cell: &str) -> bool {
+    float(cell).is_some_and(f64::is_finite) || has_decimal_comma(cell)
+}
+
+/// Whether the cell is what programs write for a number that they do not have.
+pub(super) fn is_missing(cell: &str) -> bool {
+    ["na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "infinity", "?", "#div/0!"]
+        .iter()
+        .any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// A column's name in lower case, with only its letters and digits.
+pub(super) fn word(cell: &str) -> String {
+    cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The first column that is named by the earliest of the space-separated `words`.
+pub(super) fn column_named(header: &[impl AsRef<str>], words: &str) -> Option<usize> {
+    let names: Vec<_> = header.iter().map(|cell| word(cell.as_ref())).collect();
+    words.split(' ').find_map(|wanted| names.iter().position(|name| name == wanted))
+}
+
+/// The decimal mark of a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    /// The mark that `cells` prove, or else `usual` if they use a comma at all.
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str> + Clone, usual: Self) -> Self {
+        let proves = |mark| cells.clone().any(|c| around(c, mark).is_some() && !may_group(c, mark));
+        if proves(',') {
+            Self::Comma
+        } else if proves('.') || !cells.clone().any(has_decimal_comma) {
+            Self::Point
+        } else {
+            usual
+        }
+    }
+
+    /// The finite number in `cell`, which is a `what` on `line`.
+    #[inline]
+    pub fn number(self, cell: &str, what: &str, line: &str) -> Parsed<f64> {
+        match float(cell) {
+            Some(value) if value.is_finite() && (self == Self::Point || !may_group(cell, '.')) => {
+                Ok(value)
+            }
+            _ => self
+                .unusual_number(cell)
+                .map_err(|fault| Problem::at(line, format!("the {what} {} {fault}", shown(cell)))),
+        }
+    }
+
+    fn unusual_number(self, cell: &str) -> Result<f64, &'static str> {
+        if may_group(cell, if self == Self::Point { ',' } else { '.' }) {
+            return Err("is ambiguous: use one decimal mark and no thousands separator");
+        }
+        match float(&cell.replacen(',', ".", 1)) {
+            Some(value) if value.is_finite() => Ok(value),
+            Some(_) => Err("is not finite"),
+            None if cell.is_empty() => Err("is missing"),
+            None => Err("is not a number"),
+        }
+    }
+
+    #[inline]
+    pub fn weight(self, cell: &str, line: &str) -> Parsed<f64> {
+        let weight = self.number(cell, "weight", line)?;
+        if weight < 0.0 {
+            let cause = format!("the weight {weight} is negative; weights must be 0 or more");
+            return Err(Problem::at(line, cause));
+        }
+        Ok(weight.abs())
+    }
+}

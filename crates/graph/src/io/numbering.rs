@@ -1,0 +1,140 @@
+//! From the names in a file to the numbers `0..n`.
+
+use super::cells::{float, whole};
+use super::error::{Parsed, Problem, shown};
+use super::names::Spelling;
+use crate::{EdgeList, Partition};
+use foldhash::HashMap;
+use rayon::prelude::*;
+use std::borrow::Cow;
+
+/// Numbers names in the order in which they first appear.
+#[derive(Default)]
+pub(super) struct Interner<'a> {
+    numbers: HashMap<Key, u32>,
+    pub names: Vec<Cow<'a, str>>,
+}
+
+/// A name of up to 15 bytes itself, or 127 bits of a longer one's hash. A look-up thus never has
+/// to fetch the name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key(u64, u64);
+
+impl Key {
+    #[inline]
+    pub fn new(name: &str) -> Self {
+        let bytes = name.as_bytes();
+        let pack = |part: &[u8]| part.iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        match bytes.split_first_chunk() {
+            None => Self(pack(bytes), (bytes.len() as u64) << 56),
+            Some((head, tail)) if tail.len() < 8 => {
+                Self(u64::from_le_bytes(*head), (bytes.len() as u64) << 56 | pack(tail))
+            }
+            Some(_) => {
+                let hash = xxhash_rust::xxh3::xxh3_128(bytes);
+                Self(hash as u64, (hash >> 64) as u64 | 1 << 63)
+            }
+        }
+    }
+}
+
+impl<'a> Interner<'a> {
+    #[inline]
+    pub fn find(&self, key: Key) -> Option<u32> {
+        self.numbers.get(&key).copied()
+    }
+
+    #[inline]
+    pub fn number(&mut self, name: Cow<'a, str>) -> u32 {
+        *self.numbers.entry(Key::new(&name)).or_insert_with(|| {
+            self.names.push(name);
+            self.names.len() as u32 - 1
+        })
+    }
+}
+
+/// The value of an integer, also if it is spelled like `007`, `-7` or `7.0`.
+pub(super) fn integer_value(name: &str) -> Option<i128> {
+    let rounded = || float(name).filter(|x| x.fract() == 0.0 && x.abs() < 9e15).map(|x| x as i128);
+    whole(name).map(i128::from).or_else(|| name.parse().ok()).or_else(rounded)
+}
+
+/// The positions of `names` by ascending value, if all are integers.
+pub(super) fn numeric_order(names: &[Cow<str>]) -> Option<Vec<usize>> {
+    let values = names.iter().enumerate().map(|(i, name)| Some((integer_value(name)?, i)));
+    let mut values: Vec<_> = values.collect::<Option<_>>()?;
+    values.par_sort_unstable();
+    Some(values.into_iter().map(|(_, i)| i).collect())
+}
+
+/// Where each of `0..n` stands in `order`.
+pub(super) fn positions(order: &[usize]) -> Vec<u32> {
+    let mut positions = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(position, &i)| positions[i] = position as u32);
+    positions
+}
+
+pub(super) fn renumber(lists: &mut [EdgeList], new: impl Fn(u32) -> u32 + Sync) {
+    lists.par_iter_mut().for_each(|list| {
+        list.pairs_mut().as_flattened_mut().iter_mut().for_each(|end| *end = new(*end));
+    });
+}
+
+/// Renumbers the ids that occur, all at most `largest`, in ascending order, and returns them.
+pub(super) fn close_gaps(lists: &mut [EdgeList], largest: u32) -> Spelling {
+    let listed: usize = lists.iter().map(EdgeList::len).sum();
+    let ends = lists.iter_mut().flat_map(|list| list.pairs_mut().as_flattened()).copied();
+    if largest as usize / 64 > listed {
+        let mut ids: Vec<u32> = ends.collect();
+        ids.par_sort_unstable();
+        ids.dedup();
+        let ranks: HashMap<u32, u32> = ids.iter().copied().zip(0..).collect();
+        renumber(lists, |id| ranks[&id]);
+        return Spelling::Numbers(ids);
+    }
+    let mut seen = vec![0u64; largest as usize / 64 + 1];
+    ends.for_each(|id| seen[id as usize / 64] |= 1 << (id % 64));
+    let mut ids = Vec::new();
+    let mut blocks = Vec::with_capacity(seen.len());
+    for (block, bits) in seen.into_iter().enumerate() {
+        blocks.push((bits, ids.len() as u32));
+        let mut rest = bits;
+        while rest != 0 {
+            ids.push(block as u32 * 64 + rest.trailing_zeros());
+            rest &= rest - 1;
+        }
+    }
+    renumber(lists, |id| {
+        let (bits, before) = blocks[id as usize / 64];
+        before + (bits & ((1 << (id % 64)) - 1)).count_ones()
+    });
+    let run = ids.first().map_or(0, |&first| first as usize)..largest as usize + 1;
+    if run.len() == ids.len() { Spelling::Run(run) } else { Spelling::Numbers(ids) }
+}
+
+/// The partition with a cluster for each distinct label, given with its line. Integer labels keep
+/// their order, and `1.0` is `1`.
+pub(super) fn classes<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Parsed<Partition> {
+    let mut known = Interner::default();
+    let mut spellings = HashMap::default();
+    let mut numbers = Vec::new();
+    for (label, line) in labels {
+        let value = label.contains('.').then(|| integer_value(label)).flatten();
+        let count = known.names.len();
+        numbers.push(known.number(value.map_or(label.into(), |value| value.to_string().into())));
+        // Short labels such as `a` and `A` are codes, not slips.
+        if known.names.len() > count
+            && label.len() > 2
+            && let Some(other) = spellings.insert(label.trim_end_matches('.').to_lowercase(), label)
+        {
+            let (other, label) = (shown(other), shown(label));
+            let cause = format!("the labels {other} and {label} are almost equal: respell one");
+            return Err(Problem::at(line, cause));
+        }
+    }
+    if let Some(order) = numeric_order(&known.names) {
+        let positions = positions(&order);
+        numbers.iter_mut().for_each(|number| *number = positions[*number as usize]);
+    }
+    Ok(Partition::new(numbers))
+}

@@ -1,0 +1,130 @@
+//! From a path to text.
+
+use super::error::{Parsed, Problem, ReadError};
+use super::{MAX_BYTES, MAX_EXPANSION};
+use crate::memory;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Text up to this size is read without a look at the limits.
+const SMALL: u64 = 64 << 20;
+
+/// The bytes of `path`, or of standard input for `-`, and the name for messages.
+pub(super) fn load(path: &Path) -> Result<(Vec<u8>, String), ReadError> {
+    let (bytes, name) = if path == Path::new("-") {
+        (read_within(io::stdin().lock(), 0, MAX_BYTES), "standard input".to_owned())
+    } else {
+        let read = |file: File| read_within(&file, file.metadata()?.len(), MAX_BYTES);
+        (File::open(path).and_then(read), path.display().to_string())
+    };
+    match bytes {
+        Ok(bytes) => Ok((bytes, name)),
+        Err(error) => Err(ReadError { file: name, line: None, cause: error.to_string() }),
+    }
+}
+
+fn read_within(mut reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    // What is parsed from the text needs room too.
+    let limit = limit.min(memory::available() / 3).max(SMALL);
+    let too_large = || {
+        let cause =
+            format!("the text is larger than {} MiB, the most that can be read", limit >> 20);
+        io::Error::other(cause)
+    };
+    if expected > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(expected as usize);
+    reader.by_ref().take(SMALL).read_to_end(&mut bytes)?;
+    // A binary stream is refused later, and need not be read to its end for that.
+    if bytes.len() as u64 == SMALL && (is_gzip(&bytes) || memchr::memchr(0, &bytes).is_none()) {
+        reader.take(limit + 1 - SMALL).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn is_gzip(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x1f\x8b")
+}
+
+/// Runs `parse` on the text in `bytes`, and gives its problem a file and a line.
+pub(super) fn with_text<T>(
+    bytes: &[u8],
+    file: &str,
+    parse: impl FnOnce(&str) -> Parsed<T>,
+) -> Result<T, ReadError> {
+    let unpacked;
+    let bytes = if is_gzip(bytes) {
+        let limit = MAX_BYTES.min(MAX_EXPANSION * bytes.len() as u64);
+        unpacked = read_within(flate2::bufread::MultiGzDecoder::new(bytes), 0, limit);
+        unpacked.as_ref().map_err(|error| {
+            let cause = match error.kind() {
+                io::ErrorKind::Other => format!("after gzip decompression {error}"),
+                _ => format!("the gzip data is truncated or damaged ({error})"),
+            };
+            Problem::new(cause).locate(file, bytes)
+        })?
+    } else {
+        bytes
+    };
+    text_of(bytes).and_then(parse).map_err(|problem| problem.locate(file, bytes))
+}
+
+fn text_of(bytes: &[u8]) -> Parsed<&str> {
+    const BINARY: [(usize, &[u8], &str); 8] = [
+        (0, b"PK\x03\x04", "a zip archive or an xlsx workbook: unpack it, or save it as CSV"),
+        (0, b"\xd0\xcf\x11\xe0", "an xls workbook: save it as CSV"),
+        (0, b"\xfd7zXZ", "xz data: unpack it"),
+        (0, b"\x28\xb5\x2f\xfd", "zstd data: unpack it"),
+        (4, b"1AY&SY", "bzip2 data: unpack it"),
+        (257, b"ustar\0", "a tar archive: unpack it"),
+        (0, b"\xff\xfe", "UTF-16: save it as UTF-8"),
+        (0, b"\xfe\xff", "UTF-16: save it as UTF-8"),
+    ];
+    for (offset, magic, what) in BINARY {
+        if bytes.get(offset..).is_some_and(|rest| rest.starts_with(magic)) {
+            return Err(Problem::new(format!("the file is binary, not UTF-8 text; it is {what}")));
+        }
+    }
+    if let Some(nul) = memchr::memchr(0, bytes) {
+        return Err(Problem::at(&bytes[nul..], "a NUL byte: the file is binary, not UTF-8 text"));
+    }
+    let text = std::str::from_utf8(bytes).map_err(|error| {
+        Problem::at(&bytes[error.valid_up_to()..], "this is not UTF-8 text: save the file as UTF-8")
+    })?;
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim_start().is_empty() { Err(Problem::new("the file is empty")) } else { Ok(text) }
+}
+
+/// The lines of `text`, whatever ends them. A final line end is followed by an empty line.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let (line, tail) = text.split_at(line_length(text.as_bytes()));
+        rest = tail.strip_prefix("\r\n").or(tail.get(1..));
+        Some(line)
+    })
+}
+
+/// The bytes before the first line end.
+pub(super) fn line_length(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(['#', '%'])
+}
+
+/// The first line that is neither empty nor a comment, and the text after that line's end.
+pub(super) fn first_content(text: &str) -> Option<(&str, &str)> {
+    let line = lines(text).find(|line| !line.trim().is_empty() && !is_comment(line))?;
+    let rest = &from(text, line)[line.len()..];
+    Some((line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest)))
+}
+
+/// `text` from the start of its slice `part` on.
+pub(super) fn from<'a>(text: &'a str, part: &str) -> &'a str {
+    &text[part.as_ptr().addr() - text.as_ptr().addr()..]
+}
