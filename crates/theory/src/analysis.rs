@@ -1,0 +1,127 @@
+//! Everything that the statements speak of, for one graph and one partition.
+
+use crate::indicators::{Indicators, Quotient};
+use crate::{Bounded, Conductance, Hubs, Residual, Spectrum, TheoryError};
+use graph::{Cuts, Graph, Partition};
+use spectral::{EigenSettings, Laplacian, lowest_eigenpairs};
+
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// The partition `S` that is judged.
+    pub partition: Partition,
+    /// `λ₁ … λₖ₊₁`.
+    pub eigenvalues: Vec<f64>,
+    pub lambda_k_plus_1: Bounded,
+    /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.
+    pub degenerate: bool,
+    /// Whether the eigensolvers converged.
+    pub converged: bool,
+    pub hubs: Hubs,
+    /// `ξ_min^Y = minᵢ √(dᵢ^Y / μ(Sᵢ))`.
+    pub xi_min: Bounded,
+    pub theta_max: Bounded,
+    /// `φ = maxᵢ φ(Sᵢ)`, of this partition.
+    pub phi: Bounded,
+    /// What is known of `φ_G(k)`.
+    pub conductance: Conductance,
+    pub residual: Residual,
+    /// `‖M‖₂` for `M = Ḡᵀ𝓛Ḡ`.
+    pub quotient_norm: Bounded,
+    /// `‖𝓛Ḡ − ḠM‖₂`.
+    pub quotient_defect: Bounded,
+}
+
+/// `ξ`, `θ`, `λₖ₊₁`, `φ_G(k)` and the rest in one call. The eigensolver does not see the partition.
+///
+/// # Errors
+/// If a vertex is isolated, the partition does not fit the graph, or each vertex is its own cluster.
+pub fn analyze(graph: &Graph, partition: &Partition) -> Result<Analysis, TheoryError> {
+    let laplacian = Laplacian::normalized(graph)?;
+    let pairs =
+        lowest_eigenpairs(&laplacian, partition.cluster_count(), &EigenSettings::for_theory(), 0)?;
+    Analysis::new(graph, &Spectrum::new(&laplacian, &pairs, 0)?, partition, &Vec::new)
+}
+
+impl Analysis {
+    /// Judges `partition`. Unless it is certified optimal, `rivals` is asked for other partitions
+    /// into `k` parts that may lower the upper bound on `φ_G(k)`.
+    pub fn new(
+        graph: &Graph,
+        spectrum: &Spectrum,
+        partition: &Partition,
+        rivals: &dyn Fn() -> Vec<Partition>,
+    ) -> Result<Self, TheoryError> {
+        let cuts = checked_cuts(graph, spectrum, partition)?;
+        let conductance = Conductance::new(graph, spectrum, partition, &cuts, rivals)?;
+        Self::assemble(graph, spectrum, partition.clone(), &cuts, conductance)
+    }
+
+    /// Judges an optimal partition where one can be found, and otherwise `start`.
+    pub fn of_best(
+        graph: &Graph,
+        spectrum: &Spectrum,
+        start: &Partition,
+    ) -> Result<Self, TheoryError> {
+        let mut cuts = checked_cuts(graph, spectrum, start)?;
+        let mut conductance = Conductance::new(graph, spectrum, start, &cuts, &Vec::new)?;
+        if conductance.best != *start {
+            cuts = Cuts::new(graph, &conductance.best);
+            conductance = conductance.judging_best(graph, spectrum, &cuts)?;
+        }
+        Self::assemble(graph, spectrum, conductance.best.clone(), &cuts, conductance)
+    }
+
+    fn assemble(
+        graph: &Graph,
+        spectrum: &Spectrum,
+        partition: Partition,
+        cuts: &Cuts,
+        conductance: Conductance,
+    ) -> Result<Self, TheoryError> {
+        let hubs = Hubs::new(graph.degrees(), &partition);
+        let indicators = Indicators::new(graph, &partition, cuts);
+        let Quotient { norm, defect } = indicators.quotient(graph, cuts)?;
+        Ok(Self {
+            eigenvalues: spectrum.eigenvalues(),
+            lambda_k_plus_1: spectrum.lambda_k_plus_1(),
+            degenerate: spectrum.degenerate(),
+            converged: spectrum.converged(),
+            xi_min: Bounded::rounded(
+                hubs.i_star.iter().map(|&hub| indicators.entries[hub]).fold(1.0, f64::min),
+            ),
+            theta_max: hubs.theta_max(&partition),
+            phi: Bounded::rounded(cuts.max_conductance()),
+            residual: Residual::new(spectrum, &indicators, &hubs)?,
+            quotient_norm: norm,
+            quotient_defect: defect,
+            conductance,
+            hubs,
+            partition,
+        })
+    }
+
+    pub fn k(&self) -> usize {
+        self.partition.cluster_count()
+    }
+
+    /// Whether `vertices` are one from each cluster.
+    pub fn one_per_cluster(&self, vertices: &[usize]) -> bool {
+        let mut clusters: Vec<_> = vertices.iter().map(|&v| self.partition.cluster_of(v)).collect();
+        clusters.sort_unstable();
+        clusters.into_iter().eq(0..self.k())
+    }
+
+    /// Whether `vertices` are one vertex of largest degree from each cluster. Any tied one counts.
+    pub fn recovers(&self, vertices: &[usize]) -> bool {
+        self.one_per_cluster(vertices) && vertices.iter().all(|&v| self.hubs.thetas[v] == 1.0)
+    }
+}
+
+fn checked_cuts(
+    graph: &Graph,
+    spectrum: &Spectrum,
+    partition: &Partition,
+) -> Result<Cuts, TheoryError> {
+    crate::conductance::check_fit(graph, spectrum.k(), partition)?;
+    Ok(Cuts::new(graph, partition))
+}

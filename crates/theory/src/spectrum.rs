@@ -1,0 +1,63 @@
+//! `F` and `λ₁ … λₖ₊₁`, with their errors.
+
+use crate::{Bounded, TheoryError};
+use spectral::{Eigenpairs, Estimate, Laplacian, next_eigenvalue};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Spectrum<'a> {
+    pub pairs: &'a Eigenpairs,
+    pub next: Estimate,
+}
+
+impl<'a> Spectrum<'a> {
+    /// Adds `λₖ₊₁` to the `k` lowest pairs of this normalised Laplacian.
+    pub fn new(
+        laplacian: &Laplacian,
+        pairs: &'a Eigenpairs,
+        seed: u64,
+    ) -> Result<Self, TheoryError> {
+        Ok(Self { pairs, next: next_eigenvalue(laplacian, pairs, seed)? })
+    }
+
+    pub fn k(&self) -> usize {
+        self.pairs.values.len()
+    }
+
+    pub fn converged(&self) -> bool {
+        self.pairs.converged() && self.next.converged
+    }
+
+    /// `λ₁ … λₖ₊₁`.
+    pub fn eigenvalues(&self) -> Vec<f64> {
+        self.pairs.values.iter().copied().chain([self.next.value]).collect()
+    }
+
+    pub fn lambda_k_plus_1(&self) -> Bounded {
+        Bounded::within(self.next.value, self.next.error)
+    }
+
+    /// A lower bound on `λₖ₊₁ − λₖ`.
+    fn gap(&self) -> f64 {
+        self.lambda_k_plus_1().low - (self.pairs.values[self.k() - 1] + self.pairs.residual)
+    }
+
+    /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.
+    pub fn degenerate(&self) -> bool {
+        self.gap() <= 0.0
+    }
+
+    /// A bound on the distance from the computed `F` to a true one, by Davis and Kahan's theorem.
+    pub(crate) fn vector_error(&self) -> f64 {
+        const ORTHONORMALITY: f64 = 1e-13;
+        std::f64::consts::SQRT_2
+            * crate::bounded::quotient(self.pairs.residual, self.gap()).min(1.0)
+            + ORTHONORMALITY
+    }
+
+    /// `max(λₖ/2, (λ₁ + … + λₖ)/k) ≤ φ_G(k)`.
+    pub fn phi_lower_bound(&self) -> Bounded {
+        let values = &self.pairs.values;
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        Bounded::within(mean.max(values[values.len() - 1] / 2.0), self.pairs.residual)
+    }
+}
