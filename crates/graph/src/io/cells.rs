@@ -51,9 +51,13 @@ pub(super) fn is_number(cell: &str) -> bool {
 
 /// Whether the cell is what programs write for a number that they do not have.
 pub(super) fn is_missing(cell: &str) -> bool {
-    ["na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "infinity", "?", "#div/0!"]
-        .iter()
-        .any(|word| cell.eq_ignore_ascii_case(word))
+    let words = ["na", "n/a", "nan", "null", "none", "inf", "-inf", "infinity", "?"];
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word)) || starts_with_error(cell)
+}
+
+/// Whether `text` starts with a spreadsheet's error value, which is no comment.
+pub(super) fn starts_with_error(text: &str) -> bool {
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"].iter().any(|e| text.starts_with(e))
 }
 
 /// A column's name in lower case, with only its letters and digits.

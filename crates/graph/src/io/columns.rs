@@ -88,6 +88,11 @@ impl Columns {
             (0..width).filter(|&c| Some(c) != weight && !header.cell(c).is_empty()).collect();
         let ends = match (named, &free[..]) {
             (Some(ends), _) => ends,
+            (None, &[u, v, ..])
+                if [u, v].iter().any(|&c| is_named(c, "type label timestamp").is_some()) =>
+            {
+                return Err(unclear("columns hold the two vertices"));
+            }
             (None, &[u, v]) => [u, v],
             (None, &[u, v, ..]) if is_named(u, "id index").is_none() => [u, v],
             _ => return Err(unclear("columns hold the two vertices")),

@@ -1,13 +1,13 @@
 //! Edge lists: a row for each edge.
 
 use super::Names;
-use super::cells::{is_missing, is_number, plain_integer, whole};
+use super::cells::{column_named, is_missing, is_number, plain_integer, whole};
 use super::columns::{Columns, named_ends};
 use super::error::{Parsed, Problem, shown};
 use super::graph_file::Listing;
 use super::names::Spelling;
 use super::numbering::{
-    Interner, Key, close_gaps, integer_value, numeric_order, positions, renumber,
+    Interner, Key, close_gaps, integer_value, is_float_spelling, numeric_order, positions, renumber,
 };
 use super::rows::chunks;
 use super::source::{is_comment, lines};
@@ -16,7 +16,9 @@ use crate::EdgeList;
 use std::borrow::Cow;
 
 pub(super) fn parse(text: &str) -> Parsed<Listing> {
-    let mut table = Table::new(text, |row| named_ends(row).is_some())?;
+    let mut table = Table::new(text, |row| {
+        named_ends(row).is_some() && !row.iter().any(|cell| is_number(cell))
+    })?;
     if header_is_an_edge(&table) {
         table = Table::new(text, |_| false)?;
     }
@@ -40,19 +42,17 @@ pub(super) fn parse(text: &str) -> Parsed<Listing> {
     Ok(listing)
 }
 
-/// `u v` or `node1 node2` is an edge if the rows below have names of that kind.
+/// `u v` is an edge if a row below names `u` or `v`, and `node1 node2` if one names `node3`.
 fn header_is_an_edge(table: &Table) -> bool {
     let Some(header) = table.header.as_ref().filter(|header| header.cells.len() == 2) else {
         return false;
     };
     let (u, v) = (header.cell(0), header.cell(1));
-    let shared = u.chars().zip(v.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8());
-    let stem = &u[..shared.sum()];
-    let alike = |name: &str| {
-        if stem.len() > 1 { name.starts_with(stem) } else { u.len() == 1 && name.len() == 1 }
-    };
-    let mut names = table.sample.iter().flat_map(|row| &row.cells);
-    names.any(|name| !is_number(name) && alike(name))
+    let stem = u.strip_suffix('1');
+    let alike =
+        |name: &str| name == u || name == v || stem.is_some_and(|stem| name.starts_with(stem));
+    column_named(&header.cells, "source from").is_none()
+        && table.sample.iter().flat_map(|row| &row.cells).any(|name| alike(name))
 }
 
 /// The fast way, for names that are all plain integers.
@@ -106,22 +106,52 @@ fn by_name(table: &Table, columns: &Columns) -> Parsed<(Spelling, Vec<EdgeList>)
             lists.push(edges);
         }
     }
-    let names = known.names;
-    let order = numeric_order(&names);
-    if let Some((name, fault)) = doubtful_name(table, columns, &names, order.as_deref()) {
-        let mut rows = table.rows();
-        while rows.advance()? && columns.ends.iter().all(|&column| rows.cell(column) != name) {}
-        return Err(Problem::at(rows.line, format!("the vertex name {} {fault}", shown(name))));
+    let order = numeric_order(&known.names);
+    refuse_repeated_header(table, columns, &known)?;
+    let look_alike = known.look_alike().map(|name| (name, "looks like another: use one spelling"));
+    if let Some((name, fault)) =
+        look_alike.or_else(|| doubtful_name(columns, &known.names, order.as_deref()))
+    {
+        let line = find_edge(table, columns, |ends| ends.contains(&name)).unwrap_or_default();
+        return Err(Problem::at(line, format!("the vertex name {} {fault}", shown(name))));
     }
+    let names = known.names;
     let Some(order) = order else { return Ok((Spelling::text(&names), lists)) };
     let positions = positions(&order);
     renumber(&mut lists, |end| positions[end as usize]);
     Ok((Spelling::text(order.iter().map(|&i| &names[i])), lists))
 }
 
+/// The line of the first edge whose ends pass `test`.
+fn find_edge<'a>(
+    table: &Table<'a>,
+    columns: &Columns,
+    test: impl Fn([&str; 2]) -> bool,
+) -> Option<&'a str> {
+    let mut rows = table.rows();
+    while rows.advance().ok()? {
+        if test(columns.ends.map(|column| rows.cell(column))) {
+            return Some(rows.line);
+        }
+    }
+    None
+}
+
+/// Files that were joined may have their header more than once.
+fn refuse_repeated_header(table: &Table, columns: &Columns, known: &Interner) -> Parsed<()> {
+    if let Some(header) = &table.header
+        && let titles = columns.ends.map(|column| header.cell(column))
+        && titles.iter().all(|title| known.find(Key::new(title)).is_some())
+        && let Some(line) = find_edge(table, columns, |ends| ends == titles)
+    {
+        let cause = "this row repeats the header: remove it, or rename the columns";
+        return Err(Problem::at(line, cause));
+    }
+    Ok(())
+}
+
 /// A name that shows that the file is not what it seems, and what is wrong with it.
 fn doubtful_name<'a>(
-    table: &Table,
     columns: &Columns,
     names: &'a [Cow<str>],
     order: Option<&[usize]>,
@@ -130,20 +160,13 @@ fn doubtful_name<'a>(
     if let Some(order) = order {
         let mut pairs = order.windows(2).map(|pair| [&*names[pair[0]], &*names[pair[1]]]);
         return pairs.find_map(|[a, b]| {
-            let pointed = [a, b].into_iter().find(|name| name.contains('.'))?;
+            let pointed = [a, b].into_iter().find(|name| is_float_spelling(name))?;
             (integer_value(a) == integer_value(b))
                 .then_some((pointed, "is also spelled another way: use one spelling"))
         });
     }
     let names = names.iter().map(|name| &**name);
     let texts: Vec<_> = names.clone().filter(|name| !is_number(name)).take(FEW + 1).collect();
-    if let Some(header) = &table.header
-        && let [u, v] = columns.ends.map(|column| header.cell(column))
-        && names.clone().any(|name| name == v)
-        && let Some(name) = names.clone().find(|&name| name == u)
-    {
-        return Some((name, "repeats the header: remove the row, or rename the columns"));
-    }
     if texts.len() > FEW || names.len() <= FEW * texts.len() {
         None
     } else if let Some(missing) = texts.iter().find(|name| is_missing(name)) {

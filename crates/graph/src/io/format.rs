@@ -66,11 +66,11 @@ impl Format {
             {
                 return Ok(Some(Self::Gml));
             }
-            _ if head.lines().take(5).any(|line| line.starts_with("*vertices")) => "Pajek",
+
             ["*network" | "*vertices" | "*arcs" | "*edges", ..] => "Pajek",
             ["graph" | "digraph" | "strict", ..] if line.contains('{') => "Graphviz DOT",
             ["dl", next, ..] if next.starts_with("n=") || words.get(2) == Some(&"=") => "UCINET DL",
-            _ if head.lines().any(|line| line.starts_with("p edge ")) => "DIMACS",
+            ["c" | "p", ..] if head.lines().any(|line| line.starts_with("p edge ")) => "DIMACS",
             ["{" | "[", ..] => "JSON",
             _ if ["{\"", "[{", "[["].iter().any(|open| head.starts_with(open)) => "JSON",
             _ => return Ok(None),

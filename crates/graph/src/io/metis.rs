@@ -87,7 +87,8 @@ impl<'a> Header<'a> {
 pub(super) fn is_plausible(text: &str) -> bool {
     Header::new(text).is_ok_and(|header| {
         let lines = line_ends(header.body.as_bytes()) as u64 + 1;
-        header.edges > 0 && (header.vertices..header.vertices.saturating_add(100)).contains(&lines)
+        header.vertices > 1
+            && (header.vertices..header.vertices.saturating_add(100)).contains(&lines)
     })
 }
 

@@ -4,9 +4,10 @@ use super::cells::{float, whole};
 use super::error::{Parsed, Problem, shown};
 use super::names::Spelling;
 use crate::{EdgeList, Partition};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 
 /// Numbers names in the order in which they first appear.
 #[derive(Default)]
@@ -51,12 +52,30 @@ impl<'a> Interner<'a> {
             self.names.len() as u32 - 1
         })
     }
+
+    /// A name that looks like another but has other characters, such as a no-break space or a
+    /// separate accent.
+    pub fn look_alike(&self) -> Option<&str> {
+        let mut seen = HashSet::default();
+        let mut unusual = self.names.iter().map(|name| &**name).filter(|name| !name.is_ascii());
+        unusual.find(|name| {
+            let normal: String = name.nfkc().collect();
+            let normal = normal.trim();
+            normal != *name
+                && (self.find(Key::new(normal)).is_some() || !seen.insert(Key::new(normal)))
+        })
+    }
 }
 
 /// The value of an integer, also if it is spelled like `007`, `-7` or `7.0`.
 pub(super) fn integer_value(name: &str) -> Option<i128> {
     let rounded = || float(name).filter(|x| x.fract() == 0.0 && x.abs() < 9e15).map(|x| x as i128);
     whole(name).map(i128::from).or_else(|| name.parse().ok()).or_else(rounded)
+}
+
+/// Whether a number is spelled like `7.0` or `1e+05`.
+pub(super) fn is_float_spelling(number: &str) -> bool {
+    number.contains('.') || number.contains("e+") || number.contains("E+")
 }
 
 /// The positions of `names` by ascending value, if all are integers.
@@ -118,14 +137,16 @@ pub(super) fn classes<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> P
     let mut known = Interner::default();
     let mut spellings = HashMap::default();
     let mut numbers = Vec::new();
+    let plain =
+        |label: &str| label.nfkc().collect::<String>().trim().trim_end_matches('.').to_lowercase();
     for (label, line) in labels {
-        let value = label.contains('.').then(|| integer_value(label)).flatten();
+        let value = is_float_spelling(label).then(|| integer_value(label)).flatten();
         let count = known.names.len();
         numbers.push(known.number(value.map_or(label.into(), |value| value.to_string().into())));
         // Short labels such as `a` and `A` are codes, not slips.
         if known.names.len() > count
             && label.len() > 2
-            && let Some(other) = spellings.insert(label.trim_end_matches('.').to_lowercase(), label)
+            && let Some(other) = spellings.insert(plain(label), label)
         {
             let (other, label) = (shown(other), shown(label));
             let cause = format!("the labels {other} and {label} are almost equal: respell one");

@@ -59,7 +59,7 @@ fn parse(text: &str, names: &Names, needed: &[usize]) -> Parsed<Partition> {
     let width = header.len().max(2);
     let columns = match named_columns(header) {
         Some(columns) => columns,
-        None if width == 2 && column_named(header, CLUSTER_NAMES) == Some(0) => [1, 0],
+        None if header.len() == 2 && column_named(header, CLUSTER_NAMES) == Some(0) => [1, 0],
         None if width == 2 => [0, 1],
         None if width == 3 && header[0].is_empty() => [1, 2],
         None => {

@@ -101,6 +101,8 @@ fn parse(text: &str, label_column: Option<&str>) -> Parsed<PointFile> {
     let texts = || texts.iter().flatten();
     let labels = || texts().map(|(line, _, label)| (&**label, *line));
     let truth = roles.label.map(|_| classes(labels())).transpose()?;
+    // A column that merely repeats one text holds no classes.
+    let truth = truth.filter(|truth| truth.cluster_count() > 1 || label_column.is_some());
     let mut names = Names::numbered(points.count());
     if let Some(column) = roles.id {
         let mut known = Interner::default();
@@ -174,13 +176,14 @@ impl Roles {
             .filter(|&column| is_numeric(column) || distinct(column) == rows.len())
             .or(first_is_id.then_some(0))
             .filter(|&column| Some(column) != label);
-        let is_counter = |column: usize| {
-            header.get(column..=column).is_some_and(|name| column_named(name, ID_NAMES).is_some())
+        let reserved = format!("{ID_NAMES} {CLUSTER_NAMES}");
+        let is_reserved = |column: usize| {
+            header.get(column..=column).is_some_and(|name| column_named(name, &reserved).is_some())
                 || (column == 0 && first_is_id)
         };
         let (coordinates, mut ignored): (Vec<_>, Vec<_>) = (0..width)
             .filter(|&column| Some(column) != label && Some(column) != id)
-            .partition(|&column| is_numeric(column) && !is_counter(column));
+            .partition(|&column| is_numeric(column) && !is_reserved(column));
         let texts = || ignored.iter().copied().filter(|&column| !is_numeric(column));
         let is_unique = |column| distinct(column) == rows.len() && rows.len() > 2;
         id = id.or_else(|| texts().find(|&column| is_unique(column)));

@@ -1,6 +1,7 @@
 //! Splitting delimited text into rows of cells.
 
 use super::MAX_COLUMNS;
+use super::cells::starts_with_error;
 use super::error::{Parsed, Problem, shown};
 use super::source::line_length;
 use std::borrow::Cow;
@@ -62,7 +63,7 @@ impl<'a> Rows<'a> {
                         return Ok(true);
                     }
                 }
-                Some(b'#' | b'%') => self.skip_line(),
+                Some(b'#' | b'%') if !starts_with_error(self.line) => self.skip_line(),
                 Some(_) => {
                     let start = self.at;
                     if let Err(problem) = self.split() {
@@ -126,7 +127,12 @@ impl<'a> Rows<'a> {
                     let cell = self.quoted()?;
                     self.cells.push(cell);
                 }
-                b'#' if separator == BLANKS && self.cells.len() >= 2 => self.skip_line(),
+                b'#' if separator == BLANKS
+                    && self.cells.len() >= 2
+                    && !starts_with_error(&self.text[self.at..]) =>
+                {
+                    self.skip_line()
+                }
                 // NetworkX ends a row with a Python dictionary.
                 b'{' if separator == BLANKS && self.cells.len() == 2 => {
                     let start = self.at;
@@ -189,6 +195,7 @@ impl<'a> Rows<'a> {
 
 pub(super) fn is_hashtag(text: &str) -> bool {
     text.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        && !starts_with_error(text)
 }
 
 /// `text` in pieces that end at line ends outside quotes.

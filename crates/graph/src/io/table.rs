@@ -41,7 +41,7 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     /// `is_header` knows a header by its words. Other headers show as text above numbers.
     pub fn new(text: &'a str, is_header: impl Fn(&Cells) -> bool) -> Parsed<Self> {
-        let (mut dialect, mut sample) = find_dialect(text);
+        let (mut dialect, mut sample) = find_dialect(text, &is_header);
         let (width, _) = usual_width(&sample[sample.len() / 2..]);
         let (titles, has_header) = find_top(&sample, width, &is_header);
         let header = sample.drain(..titles + usize::from(has_header)).nth(titles);
@@ -137,8 +137,9 @@ fn usual_width(rows: &[Row]) -> (usize, usize) {
     runs.max_by_key(|run| run.1).unwrap_or((0, 0))
 }
 
-/// The separator that splits the most rows, or blanks if none splits half of them.
-fn find_dialect(text: &str) -> (Dialect, Vec<Row<'_>>) {
+/// The separator that makes a header of the first row, or else splits the most rows; blanks if none
+/// splits half of them.
+fn find_dialect(text: &str, is_header: impl Fn(&Cells) -> bool) -> (Dialect, Vec<Row<'_>>) {
     let second_is_hashtag = |line: &str| {
         let rest = line.split_once([',', ';', '\t', ' ']).filter(|(first, _)| first.len() > 1);
         rest.is_some_and(|(_, rest)| is_hashtag(rest.trim_start()))
@@ -158,7 +159,10 @@ fn find_dialect(text: &str) -> (Dialect, Vec<Row<'_>>) {
         rows.iter().filter(|row| row.cells.len() > 1 || has_separator(row)).count()
     };
     let blanks = attempt(BLANKS);
-    let marked = b"|,;\t".iter().map(|&mark| attempt(mark)).max_by_key(split_rows);
+    let is_headed =
+        |rows: &[Row]| rows.first().is_some_and(|row| row.cells.len() > 1 && is_header(&row.cells));
+    let marked = b"|,;\t".iter().map(|&mark| attempt(mark));
+    let marked = marked.max_by_key(|attempt| (is_headed(&attempt.1), split_rows(attempt)));
     let Some(marked) = marked.filter(|best| 2 * split_rows(best) >= best.1.len().max(1)) else {
         return blanks;
     };
@@ -172,7 +176,8 @@ fn find_dialect(text: &str) -> (Dialect, Vec<Row<'_>>) {
         (usual_width(&blanks.1), usual_width(&marked.1));
     let steadier =
         agreeing > marked_agreeing || agreeing == marked_agreeing && width != marked_width;
-    if steadier && mostly(&blanks.1, reads_well) { blanks } else { marked }
+    let keeps_header = is_headed(&blanks.1) || !is_headed(&marked.1);
+    if steadier && keeps_header && mostly(&blanks.1, reads_well) { blanks } else { marked }
 }
 
 /// The number of title rows, and whether a header follows them.
@@ -194,8 +199,10 @@ fn find_top(rows: &[Row], width: usize, is_header: impl Fn(&Cells) -> bool) -> (
             let cell = rows[i].cell(column);
             is_number(cell) || is_missing(cell)
         };
-        let stands_out = !numeric.is_empty() || (filled(&rows[i]) == 1 && width > 1);
-        stands_out && !numeric.iter().any(has_value) && is_apart(i)
+        let stands_out = !numeric.is_empty() || (rows[i].cells.len() == 1 && width > 1);
+        // An empty corner heads a column of row names.
+        let has_corner = rows[i].cells.len() > 2 && rows[i].cell(0).is_empty();
+        stands_out && !numeric.iter().any(has_value) && (has_corner || is_apart(i))
     };
     let top = rows.len().min(MAX_TITLES);
     if let Some(header) = (0..top).find(|&i| is_header(&rows[i].cells)) {

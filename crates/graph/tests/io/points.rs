@@ -1,0 +1,61 @@
+use crate::{all_names, assert_refused};
+use graph::io::{PointFile, ReadError, parse_points};
+
+fn read(text: &str, label_column: Option<&str>) -> Result<PointFile, ReadError> {
+    parse_points(text.as_bytes(), "input", label_column)
+}
+
+#[test]
+fn dialects_give_the_same_points_and_classes() {
+    for (text, label_column) in [
+        ("1.5,2,a\n-3,4,b\n5,6,a\n\n", None),
+        ("1.5\t2\t1\r\n-3\t\t 4\t2\r\n5\t6\t\t1", Some("last")),
+        ("7 1,5 2\n8 -3 4\n7 5 6\n", Some("1")),
+        ("Survey;;\nx;y;CLASS\n1,5;2;0\n-3;4;1\n5;6;0\n", None),
+        ("x,Kind of thing,y\n1.5,0,2\n-3,1,4\n5,0,6\n", Some("kind of thing")),
+        ("# x y label\n1.5 2 0\n-3 4 1\n5 6 0\n", None),
+        (",0,1,2\n0,1.5,2,a\n1,-3,4,b\n2,5,6,a\n", None),
+        (",id,x,y,target,note\n0,11,1.5,2,0,ok\n1,12,-3,4,1,\n2,13,5,6,0,ok\n", None),
+        ("p,1.5,2,a\nq,-3,4,b\nr,5,6,a\n", None),
+    ] {
+        let file = read(text, label_column).expect(text);
+        assert_eq!(file.points.values(), [1.5, 2.0, -3.0, 4.0, 5.0, 6.0], "{text:?}");
+        assert_eq!(file.truth.expect(text).labels(), [0, 1, 0], "{text:?}");
+    }
+}
+
+#[test]
+fn ids_name_the_points() {
+    let file = read("Id,x,y\n7,0.5,1\n9,2,3\n", None).unwrap();
+    assert_eq!(all_names(&file.names), ["7", "9"]);
+    assert_eq!(file.summary(), "2 points in 2 dimensions; names from column 1 \"Id\"");
+    assert_eq!(all_names(&read("0.5\n2\n", None).unwrap().names), ["0", "1"]);
+    let counted: String = (1..=20).map(|row| format!("{row} 0.{row} {}\n", row % 2)).collect();
+    let summary = read(&counted, None).unwrap().summary();
+    assert!(summary.contains("2 dimensions") && summary.contains("--labels last"), "{summary}");
+    let from_pandas = format!("0,1\n{}", "0.5,1.0\n".repeat(12));
+    assert_eq!(read(&from_pandas, None).unwrap().points.count(), 12);
+}
+
+#[test]
+fn doubtful_files_are_refused_with_their_line() {
+    for (text, line, cause) in [
+        ("x,y\n1,2\n3,\n5,6\n", 3, "missing in column 2"),
+        ("1,2\n#DIV/0!,3\n4,5\n", 2, "not a number"),
+        ("1,2\n3,nan\n", 2, "not finite"),
+        ("1,2\n3,4,5\n6,7\n8,9\n", 2, "3 columns"),
+        ("1,2 cm\n3,4 cm\n", 1, "not a number"),
+        ("x,y,class\n1,2,a\n3,4,\n", 3, "is empty"),
+        ("name,x\na,1\nb,2\nTotal,3\n", 4, "totals"),
+        ("id,x\n1,1\n1,2\n", 3, "repeated"),
+        ("1,a,c\n2,b,c\n3,a,d\n", 1, "--labels"),
+        ("0 1 1\n1 0 0\n1 0 0\n", 1, "adjacency"),
+        (",a,b,c\na,1,.5,0\nb,.5,1,0\nc,0,0,1\n", 2, "adjacency"),
+        ("Source,Target\n1,2\n", 1, "edge list"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1\n", 0, "Matrix Market"),
+        ("a,b\nc,d\n", 1, "no column holds numbers"),
+    ] {
+        assert_refused(read(text, None), line, cause);
+    }
+    assert_refused(read("x,y\n1,2\n", Some("3")), 0, "\"x\", \"y\", a number from 1 to 2");
+}
