@@ -58,7 +58,10 @@ impl Listing {
 /// Reads the graph at `path`, which may be gzipped; `-` is standard input.
 pub fn read_graph(path: &Path, options: &ReadOptions) -> Result<GraphFile, ReadError> {
     let (bytes, name) = source::load(path)?;
-    parse_graph(&bytes, &name, options)
+    let listed = list_bytes(&bytes, &name, options)?;
+    // Assembly needs the most memory, and no longer the text.
+    drop(bytes);
+    assemble(listed, options.duplicates).map_err(|problem| problem.locate(&name, &[]))
 }
 
 /// [`read_graph`] on a file's bytes. `file_name` is for messages and for its extension.
@@ -74,13 +77,22 @@ pub fn parse_graph(
     file_name: &str,
     options: &ReadOptions,
 ) -> Result<GraphFile, ReadError> {
+    let listed = list_bytes(bytes, file_name, options)?;
+    assemble(listed, options.duplicates).map_err(|problem| problem.locate(file_name, &[]))
+}
+
+fn list_bytes(
+    bytes: &[u8],
+    file_name: &str,
+    options: &ReadOptions,
+) -> Result<(Format, Listing), ReadError> {
     source::with_text(bytes, file_name, |text| {
         let (format, listing) = list(text, file_name, options)?;
         if options.label_attribute.is_some() && listing.truth.is_none() {
             let cause = format!("--labels needs vertex attributes, and {format} files have none");
             return Err(Problem::new(cause));
         }
-        assemble(format, listing, options.duplicates)
+        Ok((format, listing))
     })
 }
 
@@ -114,7 +126,7 @@ fn list(text: &str, file_name: &str, options: &ReadOptions) -> Parsed<(Format, L
     }
 }
 
-fn assemble(format: Format, listing: Listing, duplicates: Duplicates) -> Parsed<GraphFile> {
+fn assemble((format, listing): (Format, Listing), duplicates: Duplicates) -> Parsed<GraphFile> {
     let records = listing.record_count();
     let Listing { names, edges, truth, weights, mut notes } = listing;
     check_size(names.len() as u64, records as u64).map_err(Problem::new)?;

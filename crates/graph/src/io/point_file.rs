@@ -184,6 +184,9 @@ impl Roles {
         let (coordinates, mut ignored): (Vec<_>, Vec<_>) = (0..width)
             .filter(|&column| Some(column) != label && Some(column) != id)
             .partition(|&column| is_numeric(column) && !is_reserved(column));
+        if coordinates.is_empty() {
+            return Err(Problem::at(table.body(), "no column holds numbers to use as coordinates"));
+        }
         let texts = || ignored.iter().copied().filter(|&column| !is_numeric(column));
         let is_unique = |column| distinct(column) == rows.len() && rows.len() > 2;
         id = id.or_else(|| texts().find(|&column| is_unique(column)));
@@ -201,9 +204,7 @@ impl Roles {
             label = groupings.pop();
         }
         ignored.retain(|&column| Some(column) != label && Some(column) != id);
-        if coordinates.is_empty() {
-            return Err(Problem::at(table.body(), "no column holds numbers to use as coordinates"));
-        }
+
         Ok(Self { width, coordinates, label, id, ignored })
     }
 

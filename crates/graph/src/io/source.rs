@@ -2,7 +2,7 @@
 
 use super::error::{Parsed, Problem, ReadError};
 use super::{MAX_BYTES, MAX_EXPANSION};
-use crate::memory;
+use crate::{buffer, memory};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -35,7 +35,8 @@ fn read_within(mut reader: impl Read, expected: u64, limit: u64) -> io::Result<V
     if expected > limit {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(expected as usize);
+    let mut bytes = buffer::zeroed(expected as usize);
+    bytes.clear();
     reader.by_ref().take(SMALL).read_to_end(&mut bytes)?;
     // A binary stream is refused later, and need not be read to its end for that.
     if bytes.len() as u64 == SMALL && (is_gzip(&bytes) || memchr::memchr(0, &bytes).is_none()) {

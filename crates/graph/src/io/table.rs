@@ -1,5 +1,6 @@
 //! The layout of delimited text, judged from its first rows: separator, titles and header.
 
+use super::MAX_COLUMNS;
 use super::cells::{Decimal, has_decimal_comma, is_missing, is_number};
 use super::error::{Parsed, Problem, counted, shown};
 use super::rows::{BLANKS, Dialect, Hashtag, Rows, chunks, is_hashtag};
@@ -118,8 +119,8 @@ fn take_sample(dialect: Dialect, text: &str) -> Vec<Row<'_>> {
     while sample.len() < SAMPLE_ROWS {
         let cells = match rows.advance() {
             Ok(false) => break,
-            Ok(true) => std::mem::take(&mut rows.cells),
-            Err(_) => Vec::new(),
+            Err(_) if rows.cells.len() < MAX_COLUMNS => Vec::new(),
+            _ => std::mem::take(&mut rows.cells),
         };
         sample.push(Row { line: rows.line, cells });
         if sample.len() > 3 && sample[0].line.len() - rows.line.len() > SAMPLE_BYTES {

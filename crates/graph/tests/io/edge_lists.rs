@@ -132,7 +132,7 @@ fn doubtful_files_are_refused_with_their_line() {
         assert_refused(read(text), line, cause);
     }
     assert_refused(read(b"a b\n\xe9 c\n"), 2, "UTF-8");
-    assert_refused(read("1,".repeat(graph::io::MAX_COLUMNS + 1)), 1, "columns");
+    assert_refused(read("1,".repeat(graph::io::MAX_COLUMNS + 1)), 1, "more than");
     assert_eq!(read("1 2 x").unwrap_err().to_string().split(": ").next(), Some("input:1"));
 }
 
