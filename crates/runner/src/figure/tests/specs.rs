@@ -1,0 +1,63 @@
+//! Reading and checking a figure's keys.
+
+use super::*;
+
+fn columns(table: Table) -> Vec<String> {
+    let names = match table {
+        Table::Trials => "k ari recovered theorem1_premise",
+        Table::Methods => "k ari method exact",
+        _ => "",
+    };
+    names.split_whitespace().map(String::from).collect()
+}
+
+#[test]
+fn a_mistake_names_its_key_and_cause() {
+    for (keys, key, message) in [
+        ("y = 'recoverd'", "y", "the nearest is `recovered`"),
+        ("premises = ['theorem_1']", "premises", "the nearest is `theorem1`"),
+        ("series = 'method'", "series", "is in the table `methods`"),
+        ("where = { kk = 2 }", "where", "the nearest is `k`"),
+        ("where = { k = [] }", "where", "a list of values"),
+        ("name = '../x'", "name", "starts with a letter"),
+        ("name = 'a/b'", "name", "starts with a letter"),
+        ("name = 'Trials'", "name", "taken"),
+        ("name = 'README'", "name", "taken"),
+        ("width = 'wide'", "width", "\"column\""),
+        ("width = 1e9", "width", "30 to 600"),
+        ("font_size = nan", "font_size", "4 to 36"),
+        ("columns = 0", "columns", "1 to 12"),
+        ("x_range = [2, 1]", "x_range", "low < high"),
+        ("x_range = [0, 1], x_scale = 'log'", "x_range", "cannot reach 0"),
+        ("diagonal = true", "diagonal", "has no `diagonal`"),
+        ("below = 'recovered'", "below", "twice"),
+        ("title = '中'", "title", "U+4E2D"),
+        (r"y_label = { math = '\frac12' }", "y_label", r"\frac"),
+    ] {
+        let error =
+            spec(&format!("kind = 'recovery', x = 'k', {keys}")).validate(&columns).unwrap_err();
+        assert!(error.key == key && error.message.contains(message), "{keys}: {error}");
+    }
+    assert_eq!(spec("kind = 'line', x = 'k'").validate(&columns).unwrap_err().key, "y");
+}
+
+#[test]
+fn a_figure_survives_toml() {
+    let figure = spec(
+        r"kind = 'line', x = 'k', y = ['ari', 'seconds'], where = { k = [2, 3], method = 'qr' }, width = 90,
+          title = '$a$', x_label = { math = '\phi' }, labels = { qr = { math = 'QR' } }, y_range = [0, 1]",
+    );
+    assert_eq!(toml::from_str::<FigureSpec>(&toml::to_string(&figure).unwrap()).unwrap(), figure);
+    assert!(figure.shows_time() && !spec("kind = 'points'").shows_time());
+    assert_eq!(figure.name(), "line-ari-seconds-k");
+    assert!(toml::from_str::<FigureSpec>("kind = 'line'\nserie = 'k'").is_err());
+}
+
+#[test]
+fn a_caption_names_the_bands() {
+    assert_eq!(
+        spec("kind = 'recovery', x = 'cross_weight', series = 'k', below = 'ari'").caption(),
+        "`recovered` (share of trials, with its 95% Wilson interval) against `cross_weight`, by `k`. \
+         Below: `ari` (median, with the range from 10% to 90% of trials)."
+    );
+}
