@@ -130,7 +130,8 @@ impl<'a> Planner<'a, '_> {
         for (row, panels) in figure.panels.chunks(columns).enumerate() {
             let title = |panel: &Panel| Paragraph::new(&panel.title, em, frame_width, false);
             let titles = panels.iter().map(|panel| title(panel).depth()).fold(0.0, f64::max);
-            let top = page.height + (titles + 0.25 * em).max(0.7 * em);
+            let gap = if row > 0 && titles > 0.0 { 0.9 * em } else { 0.25 * em };
+            let top = page.height + (titles + gap).max(0.7 * em);
             let mut left = EDGE;
             for (column, panel) in panels.iter().enumerate() {
                 let index = row * columns + column;
@@ -168,9 +169,8 @@ impl<'a> Planner<'a, '_> {
             page.height += page.legend.height + 0.4 * em;
             page.labels.append(&mut page.legend.labels);
         }
-        let note = Text::join(notes, " ");
-        page.height += if note.is_empty() { 0.0 } else { 0.3 * em };
-        page.append(&note, SMALL * em, 0.0);
+        page.height += if notes.iter().all(Text::is_empty) { 0.0 } else { 0.3 * em };
+        notes.iter().for_each(|note| page.append(note, SMALL * em, 0.0));
         page.height += EDGE;
         (page, frame_width)
     }

@@ -47,7 +47,7 @@ fn sample(canvas: &mut Canvas, Layer { shape, style, .. }: &Layer, rect: &Rect) 
         Shape::Region { .. } => canvas.fill(&rect.corners(), style.colour, REGION_OPACITY),
         Shape::Scatter(_) | Shape::Counted(_) | Shape::Flags(_) => {
             let larger = Style { marker_radius: style.marker_radius.max(1.8), ..*style };
-            canvas.marks(&[rect.at(0.5, 0.5)], &larger);
+            canvas.marks(&[rect.at(0.8, 0.5)], &larger);
         }
         _ => canvas.line(&[rect.at(0.0, 0.5), rect.at(1.0, 0.5)], style),
     }

@@ -3,7 +3,9 @@
 use super::curve_numbers::FIELDS;
 use super::sheet::{Row, Sheet, number};
 use super::spec::{Statistic, list};
-use super::styling::{MOST_PANELS, MOST_SERIES, natural_scale, pooled_note, trials, whole_ticks};
+use super::styling::{
+    MOST_PANELS, MOST_SERIES, missing_note, natural_scale, pooled_note, trials, whole_ticks,
+};
 use super::{FigureSpec, Kind};
 use crate::draw::{Aspect, Axis, Figure, Fill, Layer, Panel, Scale, Shape, Style, Text};
 
@@ -183,16 +185,13 @@ impl Curves<'_> {
             add_strip(self.y_axis(std::slice::from_ref(quantity), false), &layers);
         }
         if self.binned && spec.kind == Kind::Recovery {
-            add_strip(
-                Axis { include: vec![1.0, THIN_BIN], ..Axis::log("trials in bin") },
-                &|series| {
-                    let counts = self
-                        .curve(group, series, &self.main[0])
-                        .into_iter()
-                        .map(|row| [self.x_of(row), row.numbers[3]]);
-                    vec![Layer::new(Shape::Line(counts.collect()), self.style(series, 0))]
-                },
-            );
+            add_strip(Axis { include: vec![1.0, THIN_BIN], ..Axis::log("trials") }, &|series| {
+                let counts = self
+                    .curve(group, series, &self.main[0])
+                    .into_iter()
+                    .map(|row| [self.x_of(row), row.numbers[3]]);
+                vec![Layer::new(Shape::Line(counts.collect()), self.style(series, 0))]
+            });
         }
         stack
     }

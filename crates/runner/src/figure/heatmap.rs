@@ -3,7 +3,7 @@
 use super::data::Data;
 use super::sheet::{Row, Sheet, number, rounded};
 use super::spec::list;
-use super::styling::{MOST_PANELS, natural_scale, pooled_note, trials, whole_ticks};
+use super::styling::{MOST_PANELS, missing_note, natural_scale, pooled_note, whole_ticks};
 use super::{FigureSpec, Tables, labels};
 use crate::draw::{Aspect, Axis, Figure, Grid, Layer, Panel, Shape, Style, Text};
 
@@ -74,12 +74,11 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
             ..Axis::linear(Text::from("mean ") + spec.symbol(value))
         },
     };
-    let mut notes = vec![pooled_note(spec, sheet.fact("pooled"))];
-    let missing: f64 = rows_of(value).map(|row| row.numbers[2]).sum();
-    if missing > 0.0 {
-        let fate = if is_share { "counted as not so" } else { "left out" };
-        notes.push(spec.symbol(value) + format!(": no value in {}, {fate}.", trials(missing)));
-    }
+    let missing = rows_of(value).map(|row| row.numbers[2]).sum();
+    let mut notes = vec![
+        pooled_note(spec, sheet.fact("pooled")),
+        missing_note(spec.symbol(value), missing, is_share),
+    ];
 
     let whole = grid(rows_of(value).collect());
     let axis = |direction: usize, column: &str, values: &[f64]| {

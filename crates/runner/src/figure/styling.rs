@@ -41,6 +41,16 @@ pub fn pooled_note(spec: &FigureSpec, pooled: &[String]) -> Text {
     if names.is_empty() { names } else { Text::from("Pooled over ") + names + "." }
 }
 
+/// The note on trials that have no value for a quantity.
+pub fn missing_note(quantity: Text, count: f64, is_share: bool) -> Text {
+    let fate = if is_share { "counted as false" } else { "left out" };
+    if count == 0.0 {
+        Text::default()
+    } else {
+        quantity + format!(": no value in {}, {fate}.", trials(count))
+    }
+}
+
 /// `1 trial` or `2 trials`.
 pub fn trials(count: f64) -> String {
     format!("{count} trial{}", if count == 1.0 { "" } else { "s" })

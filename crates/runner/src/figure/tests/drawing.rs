@@ -86,10 +86,10 @@ fn every_kind_is_drawn_with_its_labels() {
             "Theorem 3 premise",
         ),
         ("name = 'ratio', kind = 'recovery', x = 'theorem1_ratio', series = 'k'", "no finite ratio"),
-        ("name = 'stacks', kind = 'recovery', x = 'theorem3_ratio', panel = 'hub_p'", "trials in bin"),
+        ("name = 'stacks', kind = 'recovery', x = 'theorem3_ratio', panel = 'hub_p'", "under 10 trials"),
         (
             r"name = 'ladder', kind = 'recovery', x = 'cross_weight', width = 'page', font_size = 10,
-             premises = ['theorem1', 'sharp1', 'theorem3'], title = '=<&> _%$\ Erdős, Çà, Жук'",
+             premises = ['theorem1', 'sharp1', 'theorem3'], title = '=<&> _%$\ Erdős, Çà, λ'",
             r"=&lt;&amp;&gt; _%$\ Erdős",
         ),
         ("name = 'bound', kind = 'scatter', x = 'theorem2_bound', y = 'residual_norm', series = 'k'", "‖𝑅‖2"),

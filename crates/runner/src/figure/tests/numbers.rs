@@ -20,7 +20,8 @@ fn a_failed_trial_counts_as_not_recovered() {
     assert_close(&rows[0], [0.5, 1.0, 0.7225, 1.0, 10.0, 0.0]);
     assert_close(&rows[1], [2.0, 0.3, 0.1078, 0.6032, 10.0, 1.0]);
     assert!(
-        words(&make(&spec(keys), &tables).unwrap()).contains("no value in 1 trial, counted as not")
+        words(&make(&spec(keys), &tables).unwrap())
+            .contains("no value in 1 trial, counted as false")
     );
 }
 
