@@ -317,14 +317,9 @@ impl Curves<'_> {
             .map(|q| (q, true))
             .chain(self.below.iter().map(|q| (q, false)));
         for (quantity, main) in drawn {
-            let missing: f64 = self.rows_of(quantity).map(|row| row.numbers[4]).sum();
-            if missing > 0.0 {
-                let share = spec.statistic_of(quantity, main) == Statistic::Share;
-                let fate = if share { "counted as not so" } else { "left out" };
-                notes.push(
-                    spec.symbol(quantity) + format!(": no value in {}, {fate}.", trials(missing)),
-                );
-            }
+            let missing = self.rows_of(quantity).map(|row| row.numbers[4]).sum();
+            let is_share = spec.statistic_of(quantity, main) == Statistic::Share;
+            notes.push(missing_note(spec.symbol(quantity), missing, is_share));
         }
         notes
     }

@@ -88,7 +88,7 @@ fn every_kind_is_drawn_with_its_labels() {
         ("name = 'ratio', kind = 'recovery', x = 'theorem1_ratio', series = 'k'", "no finite ratio"),
         ("name = 'stacks', kind = 'recovery', x = 'theorem3_ratio', panel = 'hub_p'", "under 10 trials"),
         (
-            r"name = 'ladder', kind = 'recovery', x = 'cross_weight', width = 'page', font_size = 10,
+            r"name = 'premises', kind = 'recovery', x = 'cross_weight', width = 'page', font_size = 10,
              premises = ['theorem1', 'sharp1', 'theorem3'], title = '=<&> _%$\ Erdős, Çà, λ'",
             r"=&lt;&amp;&gt; _%$\ Erdős",
         ),

@@ -109,7 +109,7 @@ fn a_heat_map_holds_the_mean_of_each_cell() {
 fn a_large_scatter_stays_small_and_keeps_a_lone_violation() {
     let bounds: Vec<_> = (0..200_000).map(|i| f64::from(i % 1009 + 1) / 1009.0).collect();
     let mut norms: Vec<_> =
-        bounds.iter().zip(0..).map(|(bound, i)| bound * f64::from(i % 997 + 1) / 997.0).collect();
+        bounds.iter().zip(0..).map(|(bound, i)| bound * (f64::from(i % 997 + 1) / 997.0)).collect();
     norms[150_000] = bounds[150_000] * (1.0 + 1e-12);
     let tables = Synthetic::of(df!("bound" => bounds, "norm" => norms).unwrap());
     let keys = "kind = 'scatter', x = 'bound', y = 'norm'";
