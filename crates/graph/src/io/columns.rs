@@ -21,7 +21,7 @@ const LETTER_NAMES: [[&str; 2]; 3] = [["u", "v"], ["i", "j"], ["row", "col"]];
 const WEIGHT_NAMES: &str = "weight weights edgeweight w wt value strength similarity affinity";
 const NO_WEIGHT_NAMES: &str =
     "id edgeid index key type label time timestamp timeset date year layer color colour";
-/// A file without a header and with more columns than this is no edge list.
+/// A wider file is an edge list only if its header names the ends.
 const MAX_UNNAMED_COLUMNS: usize = 8;
 
 pub(super) struct Columns {
@@ -64,14 +64,6 @@ impl Columns {
         }
         let Some(header) = &table.header else {
             let width = first.cells.len().max(2);
-            if table.width > MAX_UNNAMED_COLUMNS {
-                let cause = format!(
-                    "{} columns and no header: a dense matrix is not read, points need --points, \
-                     METIS needs --format metis, and edges need a header source,target,weight",
-                    table.width
-                );
-                return Err(Problem::at(first.line, cause));
-            }
             let weight = (width > 2).then_some(2);
             return Ok(Self { ends: [0, 1], weight, named: false, widths: (width, width) });
         };
@@ -157,10 +149,18 @@ fn dictionary_weight(cell: &str) -> &str {
     }
 }
 
-/// Refuses a square table of numbers, with or without names down its side.
+/// Refuses a wide table, and a square one of numbers with or without names down its side.
 fn refuse_matrix(table: &Table) -> Parsed<()> {
     let rows = &table.sample;
     let n = rows.len();
+    if table.width > MAX_UNNAMED_COLUMNS {
+        let cause = format!(
+            "{} columns: a dense matrix is not read, points need --points, METIS needs \
+             --format metis, and edges need a header source,target,weight",
+            table.width
+        );
+        return Err(Problem::at(rows[0].line, cause));
+    }
     let is_matrix = |rows: &[Row], side: usize| {
         let n = rows.len();
         let entry = |i: usize, j: usize| rows[i].cell(side + j);

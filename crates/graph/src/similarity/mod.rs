@@ -50,11 +50,20 @@ pub fn gaussian(points: &Points, sigma: f64, tau: f64) -> Result<Graph, Similari
         return Err(SimilarityError::BadTau(tau));
     }
     check_finite(points)?;
+    gaussian_up_to(points, sigma, tau, edge_limit(points.count().saturating_mul(points.count())))
+}
+
+fn gaussian_up_to(
+    points: &Points,
+    sigma: f64,
+    tau: f64,
+    limit: u64,
+) -> Result<Graph, SimilarityError> {
     let sites = Sites::new(points);
     let variance = sites.scaled(sigma) * sites.scaled(sigma);
     // A little wide, so that the weight alone decides at the boundary.
     let reach = variance * (f64::min(-libm::log(tau), UNDERFLOW) + 1e-9);
-    let limit = edge_limit(points.count().saturating_mul(points.count()));
+
     if clearly_exceeds(&sites, reach, limit) {
         return Err(SimilarityError::TooManyEdges { limit });
     }
@@ -176,14 +185,17 @@ fn edge_limit(most: usize) -> u64 {
 fn clearly_exceeds(sites: &Sites, reach: f64, limit: u64) -> bool {
     const SAMPLED_PAIRS: usize = 200_000;
     let n = sites.site_of.len();
-    let pairs = n as f64 * n as f64 / 2.0;
+    let pairs = n as f64 * (n as f64 - 1.0) / 2.0;
     if pairs <= limit as f64 {
         return false;
     }
     let mut stream = random::stream(0, "similarity pairs");
-    let mut draw = || sites.points.row(sites.site_of[stream.random_range(0..n)]);
-    let hits =
-        (0..SAMPLED_PAIRS).filter(|_| squared_distance(draw(), draw()) <= reach).count() as f64;
+    let row = |point: usize| sites.points.row(sites.site_of[point % n]);
+    let is_near = |_: &usize| {
+        let (first, step) = (stream.random_range(0..n), stream.random_range(1..n));
+        squared_distance(row(first), row(first + step)) <= reach
+    };
+    let hits = (0..SAMPLED_PAIRS).filter(is_near).count() as f64;
     (hits - 6.0 * hits.sqrt()) / SAMPLED_PAIRS as f64 * pairs > limit as f64
 }
 
@@ -229,5 +241,23 @@ impl Collector for Within<'_> {
         if weight > self.tau {
             self.join(site, other, weight);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_edge_limit_is_exact() {
+        // Two copies of each of 500 places on a line: a pair in each, and four between neighbours.
+        let points = Points::from_fn(1000, 1, |row, _| (row / 2) as f64);
+        let edges = 500 + 4 * 499;
+        assert_eq!(gaussian_up_to(&points, 1.0, 0.1, edges).unwrap().edge_count() as u64, edges);
+        let limit = edges - 1;
+        assert_eq!(
+            gaussian_up_to(&points, 1.0, 0.1, limit),
+            Err(SimilarityError::TooManyEdges { limit })
+        );
     }
 }

@@ -121,6 +121,7 @@ fn doubtful_files_are_refused_with_their_line() {
         (",a,b\na,0,2\nb,2,0\n", 2, "dense matrix"),
         (",0,1,2\n0,0,1,1\n1,1,0,1\n2,1,1,0\n", 1, "dense matrix"),
         ("1 2 3 4 5 6 7 8 9\n", 1, "dense matrix"),
+        ("a b c d e f g h k\n0 1 1 0 0 0 0 0 1\n", 2, "dense matrix"),
         ("source,target\n", 0, "no rows"),
         (" \n", 0, "empty"),
         ("*Vertices 2\n1 \"a\"\n2 \"b\"\n*Edges\n1 2\n", 1, "Pajek"),
