@@ -26,7 +26,7 @@ pub fn paint(figure: &Figure) -> Canvas {
     };
     for ((panel, frame), ranges) in figure.panels.iter().zip(&page.frames).zip(ranges) {
         if !panel.blank {
-            Plot { rect: frame.rect, ranges }.paint(
+            Plot { rect: frame.rect, ranges, band_opacity: band_opacity(panel) }.paint(
                 &mut canvas,
                 panel,
                 frame,
@@ -39,6 +39,12 @@ pub fn paint(figure: &Figure) -> Canvas {
     }
     page.labels.iter().for_each(|label| root_bars(&mut canvas, label));
     Canvas { labels: page.labels, ..canvas }
+}
+
+/// Many bands are each fainter, so that the lines still show where they pile up.
+fn band_opacity(panel: &Panel) -> f64 {
+    let bands = panel.layers.iter().filter(|layer| matches!(layer.shape, Shape::Band(_))).count();
+    BAND_OPACITY * (4.0 / bands as f64).min(1.0)
 }
 
 fn sample(canvas: &mut Canvas, Layer { shape, style, .. }: &Layer, rect: &Rect) {
@@ -71,6 +77,7 @@ fn root_bars(canvas: &mut Canvas, label: &Label) {
 struct Plot {
     rect: Rect,
     ranges: [Range; 3],
+    band_opacity: f64,
 }
 
 impl Plot {
@@ -164,7 +171,7 @@ impl Plot {
                     let corners: Vec<_> = edge(1).chain(edge(2).rev()).collect();
                     match piece.len() {
                         1 => canvas.line(&corners, &Style { colour: style.colour, ..RULE }),
-                        _ => canvas.fill(&corners, style.colour, BAND_OPACITY),
+                        _ => canvas.fill(&corners, style.colour, self.band_opacity),
                     }
                 }
             }

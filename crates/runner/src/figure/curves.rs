@@ -199,6 +199,12 @@ impl Curves<'_> {
     /// With several series and several quantities, colour and marker tell the one, dashes the other.
     fn style(&self, series: usize, quantity: usize) -> Style {
         match (self.series.len(), self.main.len()) {
+            // No line joins names, so each curve needs a marker of its own.
+            (_, count) if !self.names.is_empty() => Style {
+                line_width: 0.0,
+                marker_radius: 1.7,
+                ..Style::cloud(series * count + quantity)
+            },
             (1, _) => Style::series(quantity),
             (_, 1) => Style::series(series),
             _ if quantity == 0 => Style::series(series).dashed(0),
@@ -214,21 +220,32 @@ impl Curves<'_> {
         let spec = self.spec;
         let key =
             |style: Style, label: Text| Layer::new(Shape::Line(Vec::new()), style).labelled(label);
+        // Whether series and quantities have entries of their own in the legend, or each curve has one.
+        let crossed = self.series.len() > 1 && self.main.len() > 1 && self.names.is_empty();
         let mut layers = Vec::new();
         for (series, cells) in self.series.iter().enumerate() {
             let label = spec.group_label(self.sheet.fact("series"), cells);
-            if self.series.len() > 1 || self.main.len() == 1 {
-                layers.push(key(self.style(series, 0), label));
+            if crossed {
+                layers.push(key(self.style(series, 0), label.clone()));
             }
             for (index, quantity) in self.main.iter().enumerate() {
                 let (rows, banded) = (self.curve(group, series, quantity), index < spec.ys().len());
+                if !crossed {
+                    let which =
+                        if self.main.len() > 1 { spec.symbol(quantity) } else { Text::default() };
+                    let whose = if self.series.len() > 1 || which.is_empty() {
+                        label.clone()
+                    } else {
+                        Text::default()
+                    };
+                    layers.push(key(self.style(series, index), Text::join([whose, which], ", ")));
+                }
                 layers.extend(self.layers(&rows, series, self.style(series, index), banded));
             }
         }
-        for (index, quantity) in self.main.iter().enumerate().filter(|_| self.main.len() > 1) {
-            let dashes = Style { line_width: 0.8, ..Style::PLAIN.dashed(index) };
+        for (index, quantity) in self.main.iter().enumerate().filter(|_| crossed) {
             layers.push(key(
-                if self.series.len() == 1 { self.style(0, index) } else { dashes },
+                Style { line_width: 0.8, ..Style::PLAIN.dashed(index) },
                 spec.symbol(quantity),
             ));
         }
@@ -256,9 +273,9 @@ impl Curves<'_> {
         let point = |row: &&Row<7>| [self.x_of(row) + shift, row.numbers[0]];
         let spans =
             rows.iter().map(|row| [point(row)[0], row.numbers[1], row.numbers[2]]).collect();
-        let line = Style { line_width: if named { 0.0 } else { style.line_width }, ..style };
-        let mut layers = vec![Layer::new(Shape::Line(rows.iter().map(point).collect()), line)];
-        if banded {
+
+        let mut layers = vec![Layer::new(Shape::Line(rows.iter().map(point).collect()), style)];
+        if banded && self.spec.bands != Some(false) {
             let apart = named || self.spec.along.is_some();
             layers.push(Layer::new(
                 if apart { Shape::Bars(spans) } else { Shape::Band(spans) },

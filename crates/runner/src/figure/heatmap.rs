@@ -3,7 +3,7 @@
 use super::data::Data;
 use super::sheet::{Row, Sheet, number, rounded};
 use super::spec::list;
-use super::styling::{MOST_PANELS, missing_note, natural_scale, pooled_note, whole_ticks};
+use super::styling::{MOST_PANELS, missing_note, natural_scale, pooled_note};
 use super::{FigureSpec, Tables, labels};
 use crate::draw::{Aspect, Axis, Figure, Grid, Layer, Panel, Shape, Style, Text};
 
@@ -87,7 +87,12 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
             spec.axis_label(column),
             natural_scale(column, values.iter().copied()),
         );
-        Axis { ticks: whole_ticks(values, axis.scale), ..axis }
+        // Wide outer cells reach well past the grid, where a round tick could name an impossible value.
+        let labelled = values.iter().map(|&value| {
+            (value, Text::number(if value.fract() == 0.0 { value } else { rounded(value, 3) }))
+        });
+        let ticks = labelled.filter(|_| values.len() <= 8 && axis.range.is_none()).collect();
+        Axis { ticks, ..axis }
     };
     let mut panels = Vec::new();
     for group in sheet.distinct(0..panel_keys.len(), MOST_PANELS, "panels")? {

@@ -32,6 +32,7 @@ pub struct FigureSpec {
     pub(super) filter: Option<toml::Table>,
 
     pub(super) level: Option<f64>,
+    pub(super) bands: Option<bool>,
     pub(super) diagonal: Option<bool>,
     pub(super) x_scale: Option<Scale>,
     pub(super) y_scale: Option<Scale>,

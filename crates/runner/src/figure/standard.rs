@@ -64,11 +64,14 @@ impl FigureSpec {
     pub fn caption(&self) -> String {
         let (x, ys) = (self.x(), quoted(&self.ys()));
         let summary = |columns: Vec<String>, main: bool| {
-            let phrase = |column: &String| match self.statistic_of(column, main) {
-                Statistic::Share => "share of trials, with its 95% Wilson interval",
-                Statistic::Median => "median, with the range from 10% to 90% of trials",
-                Statistic::Mean => "mean, with its 95% Student interval",
-                Statistic::Max => "largest value",
+            let phrase = |column: &String| {
+                let (statistic, band) = match self.statistic_of(column, main) {
+                    Statistic::Share => ("share of trials", ", with its 95% Wilson interval"),
+                    Statistic::Median => ("median", ", with the range from 10% to 90% of trials"),
+                    Statistic::Mean => ("mean", ", with its 95% Student interval"),
+                    Statistic::Max => ("largest value", ""),
+                };
+                [statistic, if self.bands == Some(false) { "" } else { band }].concat()
             };
             let runs = columns.chunk_by(|a, b| phrase(a) == phrase(b));
             runs.map(|run| format!("{} ({})", quoted(run), phrase(&run[0])))

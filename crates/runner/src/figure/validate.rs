@@ -124,8 +124,8 @@ impl FigureSpec {
     fn validate_keys(&self) -> Result<(), SpecError> {
         let kind = self.kind.name();
         let (needed, optional) = match self.kind {
-            Kind::Recovery => ("x", "table y series panel premises below bins"),
-            Kind::Line => ("x y", "table series panel below bins statistic along"),
+            Kind::Recovery => ("x", "table y series panel premises below bins bands"),
+            Kind::Line => ("x y", "table series panel below bins statistic along bands"),
             Kind::Scatter => ("x y", "table series panel diagonal"),
             Kind::Heatmap => ("x y", "table panel value boundaries curve level"),
             Kind::Embedding | Kind::Points => ("", ""),

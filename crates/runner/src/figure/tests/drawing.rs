@@ -100,7 +100,7 @@ fn every_kind_is_drawn_with_its_labels() {
         ),
         ("name = 'means', kind = 'heatmap', x = 'cross_weight', y = 'hub_p', value = 'ari', panel = 'k'", "mean ARI"),
         ("name = 'rivals', kind = 'line', x = 'cross_weight', y = 'ari', series = 'method'", "qr-16"),
-        ("name = 'time', kind = 'line', x = 'seconds', y = 'ari', along = 'cross_weight', panel = 'model'", "time (s)"),
+        ("name = 'time', kind = 'line', x = 'seconds', y = 'ari', along = 'cross_weight', bands = false, panel = 'model'", "time (s)"),
         ("name = 'names', kind = 'line', x = 'method', y = 'seconds', series = 'model'", "compressive-14"),
         ("name = 'ellipse', kind = 'embedding'", "least ellipse"),
         ("name = 'cloud', kind = 'points', where = { cross_weight = 1 }", "cluster 1"),
