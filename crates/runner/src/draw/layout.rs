@@ -111,7 +111,16 @@ impl<'a> Planner<'a, '_> {
                 };
                 let bar =
                     if widest(1) > 0.0 { (BAR_GAP + BAR_WIDTH) * em + widest(1) } else { 0.0 };
-                [widest(0), bar + if column + 1 < columns { em } else { 0.6 * em }]
+                // A range that was set often ends on a tick, whose label overhangs the frame.
+                let set = figure.panels.iter().any(|panel| panel.x.range.is_some());
+                let overhang = if set {
+                    1.3
+                } else if column + 1 < columns {
+                    1.0
+                } else {
+                    0.6
+                };
+                [widest(0), bar + overhang * em]
             })
             .collect();
         let taken = 2.0 * EDGE + margins.iter().flatten().sum::<f64>();

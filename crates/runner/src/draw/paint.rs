@@ -13,7 +13,7 @@ const REGION_OPACITY: f64 = 0.11;
 /// The least distance between a line's markers, in points.
 const MARKER_SPACING: f64 = 7.0;
 /// Above this many marks, a cloud is merged more coarsely, up to a marker's radius.
-const MANY_MARKS: usize = 3000;
+const MANY_MARKS: usize = 1000;
 
 pub fn paint(figure: &Figure) -> Canvas {
     let ranges = range::ranges(figure);

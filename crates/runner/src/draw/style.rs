@@ -86,7 +86,7 @@ impl Style {
     /// The style of the `index`-th cloud of points. The first 18 differ even without colour.
     pub fn cloud(index: usize) -> Self {
         let hollow = (index % MARKERS.len() + index / MARKERS.len()) % 2 == 1;
-        let fill = if hollow { Fill::Clear } else { Fill::Solid };
+        let fill = if hollow { Fill::White } else { Fill::Solid };
         Self { line_width: 0.0, marker_radius: 1.3, fill, ..Self::series(index) }
     }
 
