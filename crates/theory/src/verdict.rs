@@ -43,6 +43,15 @@ pub enum Origin {
     Ours,
 }
 
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Paper => "paper",
+            Self::Ours => "ours",
+        }
+    }
+}
+
 /// The two sides of an inequality.
 #[derive(Clone, Copy, Debug)]
 pub struct Sides {

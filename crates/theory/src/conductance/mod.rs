@@ -2,6 +2,7 @@
 
 mod branching;
 mod certificate;
+mod profiles;
 mod subsets;
 
 pub use certificate::Certificate;
