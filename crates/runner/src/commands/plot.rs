@@ -1,0 +1,81 @@
+//! `runner plot`
+
+use crate::config::{Source, figures};
+use crate::error::{Error, Result, Status};
+use crate::figure::{self, FigureSpec, Kind, Tables};
+use crate::publish::{FIGURES, figure_files, write_figures};
+use crate::store::{Folder, Keys, Manifest, Store};
+use crate::tables::Results;
+use crate::text::note;
+use std::path::PathBuf;
+
+/// Redraw a folder's figures without computing any trial
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  runner plot results/sbm --set figure.theorem1.font_size=9\n  runner plot results/sbm --config experiments/sbm.toml"
+)]
+pub struct Arguments {
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Take the [[figure]] tables from this file [default: the folder's figures.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Change one figure, as in figure.NAME.width=120, or all, as in figure.width=120
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+/// Without the stored trials, as in a fresh clone, each figure is restyled from its CSV.
+pub fn execute(Arguments { folder: path, config, set }: &Arguments) -> Result<Status> {
+    let declared = config
+        .as_deref()
+        .map(Source::read)
+        .transpose()?
+        .filter(|source| source.root.get("figure").is_some());
+    let mut source = declared.map_or_else(|| Source::read(&path.join(FIGURES)), Ok)?;
+    for argument in set {
+        if !argument.starts_with("figure.") {
+            return Err(Error::input(format!(
+                "--set {argument}: `plot` changes only keys that begin with `figure.`"
+            )));
+        }
+        source.set(argument)?;
+    }
+    let (folder, store) = (Folder::claim(path)?, Store::open(&[path])?);
+    let stored = match Manifest::read(path)?.filter(|_| store.len() > 0) {
+        Some(manifest) => Some((manifest.experiment()?, manifest.numerics)),
+        None => None,
+    };
+    let results = stored.as_ref().map(|(experiment, numerics)| {
+        let keys = Keys::new(experiment, numerics);
+        match keys.all(experiment).filter(|key| !store.contains(key)).count() {
+            0 => Results::new(experiment, &store, keys),
+            lacking => Err(Error::input(format!(
+                "{} lacks {lacking} trials: finish the run, or merge its shards",
+                path.display()
+            ))),
+        }
+    });
+    let results = results.transpose()?;
+    let specs = match &results {
+        Some(results) => figures::read(&source.top(), Some(&|table| results.columns(table))),
+        None => figures::read(&source.top(), None),
+    }?;
+    let make = |spec: &FigureSpec| match &results {
+        // Embeddings are not stored, and drawing them anew would compute.
+        Some(results) if !matches!(spec.kind, Kind::Embedding | Kind::Points) => {
+            figure::make(spec, results)
+        }
+        _ => {
+            let csv = std::fs::read(path.join(format!("{}.csv", spec.name())));
+            figure::restyle(
+                spec,
+                &csv.map_err(|_| "its numbers are not in the folder: run the experiment")?,
+            )
+        }
+    };
+    folder.reserve(&[figure_files(&specs), vec![FIGURES.into()]].concat())?;
+    write_figures(&folder, &specs, make)?;
+    note(format!("figures redrawn in {}: {}", path.display(), specs.len()));
+    Ok(Status::Done)
+}

@@ -1,0 +1,88 @@
+//! The `[[figure]]` tables of an experiment.
+
+use super::Experiment;
+use super::source::Node;
+use crate::error::Result;
+use crate::figure::{self, Coordinates, FigureSpec, Kind, Table};
+use crate::tables::embeddings;
+use crate::text::unknown;
+
+/// The declared figures. They are checked against the tables' columns where those are known.
+pub fn read(
+    top: &Node,
+    columns_of: Option<&dyn Fn(Table) -> Vec<String>>,
+) -> Result<Vec<FigureSpec>> {
+    let mut figures: Vec<FigureSpec> = Vec::new();
+    for node in top.items_of("figure") {
+        let spec: FigureSpec =
+            node.value.clone().try_into().map_err(|error| explain(&node, &error))?;
+        if let Some(columns_of) = columns_of {
+            spec.validate(columns_of).map_err(|error| node.at(&error.key).error(error.message))?;
+        }
+        if figures.iter().any(|other| other.name().to_lowercase() == spec.name().to_lowercase()) {
+            return Err(node
+                .at("name")
+                .error(format!("two figures are named `{}`: give each a `name`", spec.name())));
+        }
+        figures.push(spec);
+    }
+    Ok(figures)
+}
+
+/// Serde quotes the offending name first, and then the valid ones or the key.
+fn explain(node: &Node, error: &toml::de::Error) -> crate::error::Error {
+    let full = error.to_string();
+    let key = full
+        .trim_end()
+        .rsplit_once("\nin `")
+        .map_or("", |(_, key)| key.split(['.', '`']).next().unwrap_or(key));
+    let quoted: Vec<&str> = error.message().split('`').skip(1).step_by(2).collect();
+    match quoted[..] {
+        [name, ref valid @ ..] if error.message().starts_with("unknown field") => {
+            node.at(name).error(unknown("key", name, valid.iter().copied()))
+        }
+        [name, ref valid @ ..] if error.message().starts_with("unknown variant") => {
+            node.at(key).error(unknown(key, name, valid.iter().copied()))
+        }
+        _ if key.is_empty() => node.error(error.message()),
+        _ => node.at(key).error(format!("`{key}`: {}", error.message())),
+    }
+}
+
+/// Why the experiment has nothing for this figure to draw, if so.
+pub fn obstacle(experiment: &Experiment, spec: &FigureSpec) -> Option<String> {
+    match spec.kind {
+        Kind::Embedding => embeddings::obstacle(experiment, Coordinates::Spectral),
+        Kind::Points => embeddings::obstacle(experiment, Coordinates::Data),
+        _ => None,
+    }
+}
+
+/// The declared figures or else the standard ones, and a curve for each conjecture that has none.
+pub fn complete(experiment: &Experiment, mut figures: Vec<FigureSpec>) -> Vec<FigureSpec> {
+    let swept = &experiment.grid.swept;
+    if figures.is_empty() {
+        let mut standard =
+            figure::standard(swept, experiment.theory, experiment.methods.variants.len());
+        standard.retain(|spec| spec.validate(&|table| experiment.column_names(table)).is_ok());
+        figures = standard;
+    }
+    let declared: Vec<String> =
+        figures.iter().filter_map(|spec| toml::to_string(spec).ok()).collect();
+    for (index, conjecture) in experiment.conjectures.iter().enumerate() {
+        let (ratio, name) =
+            (format!("{}_ratio", conjecture.name), format!("conjecture-{}", index + 1));
+        let is_drawn =
+            declared.iter().any(|text| text.contains(&conjecture.name) || text.contains(&name));
+        let x = swept.last().map_or("k", String::as_str);
+        let table = match conjecture.is_bound() {
+            true => toml::toml! { kind = "line" name = name x = x y = ratio statistic = "max" },
+            false => toml::toml! { kind = "recovery" name = name x = ratio },
+        };
+        let spec = table.try_into::<FigureSpec>().ok().filter(|_| !is_drawn);
+        figures.extend(
+            spec.filter(|spec| spec.validate(&|table| experiment.column_names(table)).is_ok()),
+        );
+    }
+    figures
+}

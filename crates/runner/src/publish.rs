@@ -1,0 +1,140 @@
+//! Writing the tables, figures and report of a finished experiment.
+
+use crate::config::Experiment;
+use crate::error::{AtPath, Error, Result, Status};
+use crate::figure::{self, FigureSpec, Table};
+use crate::report;
+use crate::store::{Folder, Keys, MANIFEST, Manifest, REPORT, Store};
+use crate::tables::{Results, Sheet};
+use crate::text::{note, print_line};
+use polars::prelude::{CsvWriter, ParquetCompression, ParquetWriter, SerWriter};
+use rayon::prelude::*;
+
+/// The figures that a folder holds, as `[[figure]]` tables.
+pub const FIGURES: &str = "figures.toml";
+
+pub fn figure_files(figures: &[FigureSpec]) -> Vec<String> {
+    let files = |spec: &FigureSpec| {
+        ["pdf", "svg", "png", "csv"].map(|extension| format!("{}.{extension}", spec.name()))
+    };
+    figures.iter().flat_map(files).collect()
+}
+
+/// Every file that a run of this experiment writes.
+pub fn file_names(experiment: &Experiment) -> Vec<String> {
+    let mut names = vec![
+        REPORT,
+        MANIFEST,
+        FIGURES,
+        "trials.csv",
+        "trials.parquet",
+        "methods.csv",
+        "timings.csv",
+        "summary.csv",
+    ];
+    if experiment.theory || !experiment.conjectures.is_empty() {
+        names.extend(["verdicts.csv", "verdicts.tex"]);
+    }
+    names.extend(experiment.ladder.map(|_| "ladder.csv"));
+    names.into_iter().map(String::from).chain(figure_files(&experiment.figures)).collect()
+}
+
+/// Readies a folder for this experiment and writes its manifest. Results of another experiment that
+/// this one does not contain are moved aside; their trials stay in the store.
+pub fn prepare(
+    folder: &Folder,
+    experiment: &Experiment,
+    manifest: &Manifest,
+    store: &Store,
+) -> Result<()> {
+    if Manifest::read(&folder.path)?.is_some_and(|earlier| earlier.plan != manifest.plan) {
+        let reused = Keys::new(experiment, &manifest.numerics)
+            .all(experiment)
+            .filter(|key| store.contains(key))
+            .count();
+        if reused < store.len() {
+            let place = folder.set_aside()?;
+            let unused = store.len() - reused;
+            note(format!(
+                "{unused} stored trials are of another config or program version; their results are now in {}",
+                place.display()
+            ));
+        }
+    }
+    folder.reserve(&file_names(experiment))?;
+    folder.write(MANIFEST, manifest.to_text()?)
+}
+
+/// Writes everything, and prints the closing table.
+pub fn publish(folder: &Folder, experiment: &Experiment, manifest: &Manifest) -> Result<Status> {
+    let store = Store::open(&[&folder.path])?;
+    let results = Results::new(experiment, &store, Keys::new(experiment, &manifest.numerics))?;
+    let names = file_names(experiment);
+    // No file of an earlier run may stay beside these, even if a write fails.
+    folder.remove_except(&[MANIFEST.into()])?;
+    folder.reserve(&names)?;
+    let (tables, figures) = rayon::join(
+        || write_tables(folder, &results),
+        || write_figures(folder, &experiment.figures, |spec| figure::make(spec, &results)),
+    );
+    tables?;
+    folder.write(REPORT, report::markdown_report(&results, &manifest.arguments, &names))?;
+    print_line(report::terminal(&results))?;
+    note(format!("wrote {}", folder.path.display()));
+    let drawn = figures.inspect_err(|error| note(format!("error: {error}"))).is_ok();
+    Ok(match &results.verdicts {
+        verdicts if verdicts.any_violated() => Status::Violated,
+        verdicts if verdicts.failed > 0 || !drawn => Status::Failed,
+        _ => Status::Done,
+    })
+}
+
+fn write_tables(folder: &Folder, results: &Results) -> Result<()> {
+    let write_sheet =
+        |name: &str, sheet: &Sheet| folder.write_with(name, |file| Ok(sheet.write_csv(file)?));
+    write_sheet("summary.csv", &results.summary)?;
+    results.ladder.iter().try_for_each(|ladder| write_sheet("ladder.csv", ladder))?;
+    if !results.verdicts.lines.is_empty() {
+        write_sheet("verdicts.csv", &results.verdicts.sheet())?;
+        folder.write("verdicts.tex", report::latex(&results.verdicts))?;
+    }
+    let files = [
+        (Table::Trials, "csv"),
+        (Table::Trials, "parquet"),
+        (Table::Methods, "csv"),
+        (Table::Timings, "csv"),
+    ];
+    files.into_par_iter().try_for_each(|(table, extension)| {
+        folder.write_with(&format!("{}.{extension}", table.name()), |file| {
+            let layout = results.layout(table);
+            let empty = Sheet::new(layout.columns.clone()).into_frame()?;
+            if extension == "csv" {
+                let mut writer = CsvWriter::new(file).batched(empty.schema())?;
+                results.scan(&layout, None, |frame| Ok(writer.write_batch(&frame)?))
+            } else {
+                let parquet = ParquetWriter::new(file).with_compression(ParquetCompression::Snappy);
+                let mut writer = parquet.batched(empty.schema())?;
+                results.scan::<Box<dyn std::error::Error>>(&layout, None, |frame| {
+                    Ok(writer.write_batch(&frame)?)
+                })?;
+                Ok(writer.finish().map(drop)?)
+            }
+        })
+    })
+}
+
+/// Writes every figure that can be made, and then reports the first that cannot.
+pub fn write_figures(
+    folder: &Folder,
+    figures: &[FigureSpec],
+    make: impl Fn(&FigureSpec) -> std::result::Result<Vec<(String, Vec<u8>)>, String> + Sync,
+) -> Result<()> {
+    let write = |spec: &FigureSpec| {
+        let files = make(spec)
+            .map_err(|cause| Error::input(format!("figure `{}`: {cause}", spec.name())))?;
+        files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))
+    };
+    figures.par_iter().map(write).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+    let declared = std::collections::BTreeMap::from([("figure", figures)]);
+    folder.write(FIGURES, toml::to_string(&declared).writing(FIGURES.as_ref())?)
+}

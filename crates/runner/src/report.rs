@@ -1,0 +1,172 @@
+//! The verdict table for the terminal and for LaTeX, and the report in Markdown.
+
+use crate::cell::Cell;
+use crate::store::ownership_line;
+use crate::tables::{Extreme, Results, Sheet, Verdicts};
+use crate::text::{aligned, latex_typewriter, markdown, shell, significant};
+
+const HEADINGS: [&str; 9] = [
+    "statement",
+    "from",
+    "holds",
+    "vacuous",
+    "undecided",
+    "violated",
+    "on optimum",
+    "tightest",
+    "nearest failure",
+];
+/// A longer ladder is left to its CSV.
+const MAX_LADDER_ROWS: usize = 40;
+
+fn ratio(extreme: &Extreme) -> String {
+    extreme
+        .as_ref()
+        .filter(|(ratio, _)| !ratio.is_nan())
+        .map_or(String::new(), |(ratio, _)| significant(*ratio, 4))
+}
+
+/// The headings and a row for each statement, with its name set by `name`.
+fn verdict_rows(verdicts: &Verdicts, name: fn(&str) -> String) -> Vec<Vec<String>> {
+    let rows = verdicts.lines.iter().map(|line| {
+        let counts = line.counts.iter().chain([&line.on_optimum]).map(usize::to_string);
+        [name(&line.name), line.origin.into()]
+            .into_iter()
+            .chain(counts)
+            .chain([&line.tightest, &line.nearest_failure].map(ratio))
+            .collect()
+    });
+    std::iter::once(HEADINGS.map(String::from).into()).chain(rows).collect()
+}
+
+/// How many trials there were, and what went wrong in them.
+fn headline(results: &Results) -> String {
+    let Verdicts { trials, failed, unconverged, first_error, .. } = &results.verdicts;
+    let points = results.experiment.grid.points.len();
+    let first = first_error
+        .as_ref()
+        .map_or(String::new(), |error| format!(" The first failure is {error}."));
+    format!(
+        "Trials: {trials}. Grid points: {points}. Failed: {failed}. With a solver that did not converge: {unconverged}.{first}"
+    )
+}
+
+pub fn terminal(results: &Results) -> String {
+    let mut parts = vec![results.experiment.title.clone(), headline(results)];
+    if !results.verdicts.lines.is_empty() {
+        parts.push(aligned(&verdict_rows(&results.verdicts, str::to_owned)));
+    }
+    let refuted = results
+        .verdicts
+        .lines
+        .iter()
+        .filter_map(|line| Some((&line.name, &line.refuted_by.as_ref()?.1)));
+    parts.extend(refuted.map(|(name, trial)| format!("{name} is refuted by trial {trial}")));
+    parts.join("\n")
+}
+
+pub fn latex(verdicts: &Verdicts) -> String {
+    let power = |cell: &String| match cell.split_once('e').filter(|_| cell.parse::<f64>().is_ok()) {
+        Some((mantissa, exponent)) => format!("${mantissa} \\cdot 10^{{{exponent}}}$"),
+        None => cell.clone(),
+    };
+    let rows = verdict_rows(verdicts, latex_typewriter);
+    let lines: Vec<String> = rows
+        .iter()
+        .map(|row| row.iter().map(power).collect::<Vec<_>>().join(" & ") + " \\\\\n")
+        .collect();
+    let (head, body) = (&lines[0], lines[1..].concat());
+    format!(
+        "% Needs \\usepackage{{booktabs}}.\n\\begin{{tabular}}{{llrrrrrrr}}\n\\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
+    )
+}
+
+fn markdown_table(rows: &[Vec<String>]) -> String {
+    let mut lines: Vec<String> =
+        rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect();
+    lines.insert(1, format!("|{}", "---|".repeat(rows[0].len())));
+    lines.join("\n")
+}
+
+/// The ladder's own columns, after the swept ones that it has values for.
+fn ladder_rows(ladder: &Sheet, swept: &[String], parameters: usize) -> Vec<Vec<String>> {
+    let has_values =
+        |column: usize| (0..ladder.len()).any(|row| ladder.cell(row, column) != Cell::Null);
+    let shown = |&column: &usize| {
+        column > parameters || (swept.contains(&ladder.columns[column].name) && has_values(column))
+    };
+    let columns: Vec<usize> = (0..ladder.columns.len()).filter(shown).collect();
+    let text = |cell: Cell| {
+        if let Cell::Number(number) = cell {
+            significant(number, 3)
+        } else {
+            markdown(&cell.to_string())
+        }
+    };
+    let rows = (0..ladder.len())
+        .map(|row| columns.iter().map(|&column| text(ladder.cell(row, column))).collect());
+    std::iter::once(columns.iter().map(|&column| markdown(&ladder.columns[column].name)).collect())
+        .chain(rows)
+        .collect()
+}
+
+/// `arguments` remake the results, and `files` are all that the run writes.
+pub fn markdown_report(results: &Results, arguments: &[String], files: &[String]) -> String {
+    let (experiment, verdicts) = (results.experiment, &results.verdicts);
+    let words = arguments
+        .iter()
+        .map(|word| shell(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace('\n', "\n    ");
+    let mut parts = vec![
+        format!("# {}", markdown(&experiment.title)),
+        markdown(&headline(results)),
+        format!(
+            "To remake this folder (with an installed program, `runner` replaces all up to `--`):\n\n    cargo run -p runner -- {words}"
+        ),
+    ];
+    if !verdicts.lines.is_empty() {
+        let trial =
+            |extreme: &Extreme| extreme.as_ref().map_or(String::new(), |(_, id)| format!("`{id}`"));
+        let heads = ["statement", "says", "tightest", "nearest failure", "refuted by"]
+            .map(String::from)
+            .into();
+        let lines = verdicts.lines.iter().map(|line| {
+            let trials = [&line.tightest, &line.nearest_failure, &line.refuted_by].map(trial);
+            [markdown(&line.name), markdown(&line.text)].into_iter().chain(trials).collect()
+        });
+        parts.extend([
+            "## Verdicts".into(),
+            markdown_table(&verdict_rows(verdicts, markdown)),
+            "*On optimum* counts the trials that were not vacuous and whose partition is known to be optimal. *Tightest* is the \
+             largest left side / right side where the statement holds. *Nearest failure* is the least such ratio of a premise \
+             where the conclusion is false: its constant cannot grow by more. `runner export CONFIG --trial ID --out DIR` \
+             writes the graph of any of these trials:"
+                .into(),
+            markdown_table(&std::iter::once(heads).chain(lines).collect::<Vec<_>>()),
+        ]);
+    }
+    if let Some((ladder, along)) = results.ladder.as_ref().zip(experiment.ladder) {
+        let (grid, key) = (&experiment.grid, markdown(&experiment.grid.parameters[along].name));
+        parts.push("## Where each condition gives out".into());
+        parts.push(format!(
+            "[ladder.csv](ladder.csv) has the {key} (*threshold*) and the median φ at which each condition fails in half of the \
+             trials. *Shortfall* is the φ at which the active set really stops being I\\* (*observed*) over that φ."
+        ));
+        if ladder.len() <= MAX_LADDER_ROWS {
+            parts.push(markdown_table(&ladder_rows(ladder, &grid.swept, grid.parameters.len())));
+        }
+    }
+    parts.extend((!experiment.figures.is_empty()).then(|| "## Figures".into()));
+    for spec in &experiment.figures {
+        parts.push(format!(
+            "![{}](<{}.png>)\n\n{}",
+            markdown(&spec.name()),
+            spec.name(),
+            spec.caption()
+        ));
+    }
+    parts.push(ownership_line(files.iter().map(String::as_str)));
+    parts.join("\n\n") + "\n"
+}
