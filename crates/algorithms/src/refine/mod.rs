@@ -21,7 +21,7 @@ const SHARP: u32 = 6;
 /// How hard [`refine`] tries. Both make a bounded number of passes over the edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
-    /// Two greedy passes over the vertices that are loosely tied to their cluster.
+    /// One greedy pass over the vertices that are loosely tied to their cluster.
     Quick,
     /// Greedy passes, merges and splits of whole clusters, and annealing.
     Thorough,
@@ -39,7 +39,7 @@ pub fn refine(graph: &Graph, partition: &Partition, effort: Effort, seed: u64) -
         return start.partition;
     }
     let end = match effort {
-        Effort::Quick => start.improved(graph, |mover| mover.descend(FOCUSED, 2)),
+        Effort::Quick => start.improved(graph, |mover| _ = mover.greedy_pass(FOCUSED, bar)),
         Effort::Thorough => search(graph, start, &mut random::stream(seed, "refine")),
     };
     if end.worst() < bar { end.partition } else { partition.clone() }

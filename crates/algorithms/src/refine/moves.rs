@@ -44,46 +44,51 @@ impl<'a> Mover<'a> {
         self.record.1.map(Partition::new)
     }
 
-    /// Up to `passes` passes, in which each vertex makes its best move if that lowers the objective.
+    /// Greedy passes, until nothing moves or `passes` are made.
     pub fn descend(&mut self, squarings: u32, passes: usize) {
-        let mut ties = vec![0.0; self.sums.sizes.len()];
-        let mut adjacent = Vec::new();
         for _ in 0..passes {
-            self.begin_pass(squarings);
-            // No cluster gains by a vertex that has less than this share of its degree outside.
-            let least_share = (1.0 - self.reference) / 2.0;
-            let mut moved = false;
-            for vertex in 0..self.labels.len() {
-                if !self.may_move(vertex, least_share) {
-                    continue;
-                }
-                adjacent.resize(self.graph.neighbours(vertex).len(), 0);
-                let mut count = 0;
-                for (u, weight) in self.graph.neighbours(vertex) {
-                    let cluster = self.labels[u] as usize;
-                    adjacent[count] = cluster;
-                    count += usize::from(ties[cluster] == 0.0);
-                    ties[cluster] += weight;
-                }
-                let (from, departure) = (self.labels[vertex] as usize, self.departure(vertex));
-                let (mut lowest, mut best) = (-1e-12 * self.costs[from], None);
-                for &to in &adjacent[..count] {
-                    let candidate = Move { vertex, to, tie: std::mem::take(&mut ties[to]) };
-                    let change = departure + self.arrival(candidate);
-                    if to != from && change < lowest {
-                        (lowest, best) = (change, Some(candidate));
-                    }
-                }
-                if let Some(best) = best {
-                    self.apply(best);
-                    moved = true;
-                }
-            }
-            self.end_pass();
-            if !moved {
+            if !self.greedy_pass(squarings, 0.0) {
                 break;
             }
         }
+    }
+
+    /// Each vertex with more than `least_share` of its degree outside its cluster makes its best
+    /// move, if that lowers the objective. Says whether any did.
+    pub fn greedy_pass(&mut self, squarings: u32, least_share: f64) -> bool {
+        self.begin_pass(squarings);
+        // Below this share, a move raises the conductance of both clusters.
+        let least_share = least_share.max((1.0 - self.reference) / 2.0);
+        let (mut ties, mut adjacent) = (vec![0.0; self.sums.sizes.len()], Vec::new());
+        let mut moved = false;
+        for vertex in 0..self.labels.len() {
+            if !self.may_move(vertex, least_share) {
+                continue;
+            }
+            adjacent.resize(self.graph.neighbours(vertex).len(), 0);
+            let mut count = 0;
+            for (u, weight) in self.graph.neighbours(vertex) {
+                let cluster = self.labels[u] as usize;
+                adjacent[count] = cluster;
+                count += usize::from(ties[cluster] == 0.0);
+                ties[cluster] += weight;
+            }
+            let (from, departure) = (self.labels[vertex] as usize, self.departure(vertex));
+            let (mut lowest, mut best) = (-1e-12 * self.costs[from], None);
+            for &to in &adjacent[..count] {
+                let candidate = Move { vertex, to, tie: std::mem::take(&mut ties[to]) };
+                let change = departure + self.arrival(candidate);
+                if to != from && change < lowest {
+                    (lowest, best) = (change, Some(candidate));
+                }
+            }
+            if let Some(best) = best {
+                self.apply(best);
+                moved = true;
+            }
+        }
+        self.end_pass();
+        moved
     }
 
     /// One pass in which each vertex tries the cluster of a random neighbour, and may go uphill: by
