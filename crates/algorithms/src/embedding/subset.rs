@@ -11,14 +11,15 @@ use crate::method::Settings;
 use crate::rows::{cluster_sums, dot, first_highest, scaled, squared_distance, unit_rows};
 use faer::linalg::matmul::matmul;
 use faer::{Accum, ColMut, ColRef, Mat, MatRef, Par};
+use graph::similarity::default_sigma;
 use graph::{CHUNK_ROWS, Partition, Points};
 use rayon::prelude::*;
 use spectral::dense::{gram, symmetric_eigen, times};
 
 /// A diagonal entry of `K − GGᵀ` below this is rounding noise.
 const NOISE: f64 = 1e-12;
-/// The default `σ` is the distance within which a typical point has this share of the others.
-const NEIGHBOURHOOD: f64 = 0.02;
+/// The step in the search for a default `σ`.
+const WIDENING: f64 = 1.25;
 
 /// Embeds any point from its kernel values at the pivots.
 #[derive(Clone, Debug)]
@@ -79,10 +80,10 @@ pub(super) fn embed(
     sigma: Option<f64>,
     settings: &Settings,
 ) -> Result<Outcome, Error> {
-    if !points.rows().all(|point| dot(point, point).is_finite()) {
+    if !points.rows().all(|point| (4.0 * dot(point, point)).is_finite()) {
         return Err(Error::NotFinite);
     }
-    let sigma = sigma.unwrap_or_else(|| usual_sigma(points));
+    let sigma = sigma.unwrap_or_else(|| usual_sigma(points, settings));
     if !(sigma > 0.0 && sigma.is_finite()) {
         return Err(Error::BadSetting { name: "sigma", expected: "positive and finite".into() });
     }
@@ -102,7 +103,7 @@ pub(super) fn embed(
     Ok(Outcome { extension: Some(extension), ..Outcome::new(embedded, converged) })
 }
 
-/// `G`, its pivots, and whether every diagonal entry of `K − GGᵀ` came within the tolerance.
+/// `G`, its pivots, and whether the mean diagonal entry of `K − GGᵀ` came within the tolerance.
 fn incomplete_cholesky(
     points: &Points,
     k: usize,
@@ -116,7 +117,8 @@ fn incomplete_cholesky(
         let rank = pivots.len();
         let (pivot, residual) =
             first_highest(residuals.iter().copied().enumerate()).unwrap_or_default();
-        if residual <= if rank < k { NOISE } else { settings.tolerance } {
+        let mean = residuals.iter().sum::<f64>() / n as f64;
+        if residual <= NOISE || (rank >= k && mean <= settings.tolerance) {
             break true;
         } else if rank == settings.rank.max(k) {
             break false;
@@ -150,16 +152,15 @@ fn incomplete_cholesky(
     (Points::from_fn(n, pivots.len(), |i, j| columns[j * n + i]), pivots, converged)
 }
 
-/// The median, over a sample, of the distance that takes in [`NEIGHBOURHOOD`] of the other points.
-fn usual_sigma(points: &Points) -> f64 {
-    let sample = |size: usize| points.rows().step_by(points.count().div_ceil(size));
-    let radius = |point: &[f64]| {
-        let distances = sample(2000).map(|other| squared_distance(point, other));
-        let mut distances: Vec<f64> = distances.filter(|&distance| distance > 0.0).collect();
-        distances.sort_unstable_by(f64::total_cmp);
-        distances.get((NEIGHBOURHOOD * distances.len() as f64) as usize).map_or(1.0, |d| d.sqrt())
-    };
-    let mut radii: Vec<f64> = sample(100).map(radius).collect();
-    radii.sort_unstable_by(f64::total_cmp);
-    radii[radii.len() / 2]
+/// The similarity graph's default scale on a sample, widened until half the columns allowed are
+/// enough for that sample.
+fn usual_sigma(points: &Points, settings: &Settings) -> f64 {
+    let stride = points.count().div_ceil(4 * settings.rank);
+    let sample = points.select(&Vec::from_iter((0..points.count()).step_by(stride)));
+    let sparing = Settings { rank: settings.rank.div_ceil(2), ..settings.clone() };
+    let mut sigma = default_sigma(&sample);
+    while !incomplete_cholesky(&sample, 1, sigma, &sparing).2 {
+        sigma *= WIDENING;
+    }
+    sigma
 }

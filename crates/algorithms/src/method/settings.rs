@@ -49,7 +49,7 @@ impl Default for Settings {
             samples: None,
             gamma: 1e-3,
             rank: 500,
-            tolerance: 1e-2,
+            tolerance: 0.05,
         }
     }
 }

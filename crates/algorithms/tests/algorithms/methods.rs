@@ -1,6 +1,7 @@
 use crate::{blocks, cases, gaussian, on_threads, problem, run, small_graph, worst};
 use algorithms::{Error, Method, Problem, Setting, fiedler_order};
 use graph::models::{BlockModel, Cloud, CloudShape};
+use graph::scores::adjusted_rand_index;
 use graph::{Cuts, Graph, Partition, Points};
 use proptest::prelude::*;
 use rayon::prelude::*;
@@ -55,6 +56,26 @@ fn every_graph_method_is_exact_in_95_of_100_easy_draws() {
         }
     }
     assert!(misses.is_empty(), "{misses:#?}");
+}
+
+#[test]
+fn compressive_clustering_is_near_njw_on_tremblays_model() {
+    for (ratio, allowance) in [(0.03, 0.02), (0.05, 0.05)] {
+        let p_in = 16.0 / (49.0 + 950.0 * ratio);
+        let model = BlockModel::planted(vec![50; 20], p_in, p_in * ratio);
+        let scores = |seed| {
+            let planted = model.draw(seed).unwrap();
+            let problem = problem(&planted.graph, 20);
+            let score = |name| {
+                adjusted_rand_index(&run(&problem, name, seed).partition, &planted.partition)
+            };
+            ["njw", "compressive", "compressive-sampled"].map(score)
+        };
+        let draws: Vec<_> = (0..20).into_par_iter().map(scores).collect();
+        let [njw, whole, sampled] =
+            [0, 1, 2].map(|i| draws.iter().map(|draw| draw[i]).sum::<f64>() / 20.0);
+        assert!(njw > 0.95 && njw - whole.min(sampled) < allowance, "{njw} {whole} {sampled}");
+    }
 }
 
 #[test]
