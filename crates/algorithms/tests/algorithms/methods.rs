@@ -183,7 +183,11 @@ fn subset_separates_rings_and_labels_new_points() {
     let mut starved: Method = "subset".parse().unwrap();
     starved.set("rank", Setting::Number(5.0)).unwrap();
     assert!(
-        !problem(&unused, 2).with_points(&points, None).cluster(&starved, 0).unwrap().converged
+        !problem(&unused, 2)
+            .with_points(&points, Some(0.3))
+            .cluster(&starved, 0)
+            .unwrap()
+            .converged
     );
 }
 
