@@ -1,5 +1,6 @@
 //! The figures of S. T. Wierzchoń's lecture on spectral clustering.
 //!
+//!     python3 scripts/export_data.py
 //!     cargo run -p runner --example lecture
 
 mod common;
@@ -26,6 +27,7 @@ fn main() -> Outcome {
 
 After S. T. Wierzchoń's lecture on spectral clustering. To remake this folder:
 
+    python3 scripts/export_data.py
     cargo run -p runner --example lecture
 ";
     RESULTS.write("README.md", format!("{introduction}\n{sections}"))
