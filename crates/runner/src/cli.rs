@@ -55,6 +55,10 @@ fn dispatch(cli: Cli) -> Result<Status> {
     if cli.command.is_some() && cli.run != run::Arguments::default() {
         return Err(Error::input("a command's name comes first, before its files and options"));
     }
+    if let Some(threads) = cli.threads {
+        // SAFETY: no other thread exists yet. Polars sizes its own pool by this variable alone.
+        unsafe { std::env::set_var("POLARS_MAX_THREADS", threads.to_string()) };
+    }
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)

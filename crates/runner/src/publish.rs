@@ -21,7 +21,7 @@ pub fn figure_files(figures: &[FigureSpec]) -> Vec<String> {
 }
 
 /// Every file that a run of this experiment writes.
-pub fn file_names(experiment: &Experiment) -> Vec<String> {
+fn file_names(experiment: &Experiment) -> Vec<String> {
     let mut names = vec![
         REPORT,
         MANIFEST,
@@ -41,25 +41,13 @@ pub fn file_names(experiment: &Experiment) -> Vec<String> {
 
 /// Readies a folder for this experiment and writes its manifest. Results of another experiment that
 /// this one does not contain are moved aside; their trials stay in the store.
-pub fn prepare(
-    folder: &Folder,
-    experiment: &Experiment,
-    manifest: &Manifest,
-    store: &Store,
-) -> Result<()> {
-    if Manifest::read(&folder.path)?.is_some_and(|earlier| earlier.plan != manifest.plan) {
-        let reused = Keys::new(experiment, &manifest.numerics)
-            .all(experiment)
-            .filter(|key| store.contains(key))
-            .count();
-        if reused < store.len() {
-            let place = folder.set_aside()?;
-            let unused = store.len() - reused;
-            note(format!(
-                "{unused} stored trials are of another config or program version; their results are now in {}",
-                place.display()
-            ));
-        }
+pub fn prepare(folder: &Folder, experiment: &Experiment, manifest: &Manifest) -> Result<()> {
+    let earlier = Manifest::read(&folder.path)?.filter(|earlier| earlier.plan != manifest.plan);
+    if earlier.is_some_and(|earlier| !earlier.is_part_of(experiment, &manifest.numerics)) {
+        note(format!(
+            "the results of another config or program version are now in {}",
+            folder.set_aside()?.display()
+        ));
     }
     folder.reserve(&file_names(experiment))?;
     folder.write(MANIFEST, manifest.to_text()?)
@@ -69,19 +57,17 @@ pub fn prepare(
 pub fn publish(folder: &Folder, experiment: &Experiment, manifest: &Manifest) -> Result<Status> {
     let store = Store::open(&[&folder.path])?;
     let results = Results::new(experiment, &store, Keys::new(experiment, &manifest.numerics))?;
-    let names = file_names(experiment);
     // No file of an earlier run may stay beside these, even if a write fails.
     folder.remove_except(&[MANIFEST.into()])?;
-    folder.reserve(&names)?;
-    let (tables, figures) = rayon::join(
-        || write_tables(folder, &results),
-        || write_figures(folder, &experiment.figures, |spec| figure::make(spec, &results)),
-    );
+    folder.reserve(&file_names(experiment))?;
+    let (tables, figures) =
+        rayon::join(|| write_tables(folder, &results), || write_figures(folder, &results));
     tables?;
-    folder.write(REPORT, report::markdown_report(&results, &manifest.arguments, &names))?;
+    let text = report::markdown_report(&results, &manifest.arguments);
+    list_figures(folder, &experiment.figures, &text)?;
     print_line(report::terminal(&results))?;
-    note(format!("wrote {}", folder.path.display()));
     let drawn = figures.inspect_err(|error| note(format!("error: {error}"))).is_ok();
+    note(format!("wrote {}{}", if drawn { "" } else { "the rest of " }, folder.path.display()));
     Ok(match &results.verdicts {
         verdicts if verdicts.any_violated() => Status::Violated,
         verdicts if verdicts.failed > 0 || !drawn => Status::Failed,
@@ -124,17 +110,21 @@ fn write_tables(folder: &Folder, results: &Results) -> Result<()> {
 }
 
 /// Writes every figure that can be made, and then reports the first that cannot.
-pub fn write_figures(
-    folder: &Folder,
-    figures: &[FigureSpec],
-    make: impl Fn(&FigureSpec) -> std::result::Result<Vec<(String, Vec<u8>)>, String> + Sync,
-) -> Result<()> {
+fn write_figures(folder: &Folder, results: &Results) -> Result<()> {
     let write = |spec: &FigureSpec| {
-        let files = make(spec)
-            .map_err(|cause| Error::input(format!("figure `{}`: {cause}", spec.name())))?;
+        let files = figure::make(spec, results).map_err(|cause| cannot_draw(spec, &cause))?;
         files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))
     };
-    figures.par_iter().map(write).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+    results.experiment.figures.par_iter().map(write).collect::<Vec<_>>().into_iter().collect()
+}
+
+pub fn cannot_draw(spec: &FigureSpec, cause: &str) -> Error {
+    Error::input(format!("figure `{}`: {cause}", spec.name()))
+}
+
+/// Records the folder's figures, and writes its report: `text`, and then those figures.
+pub fn list_figures(folder: &Folder, figures: &[FigureSpec], text: &str) -> Result<()> {
     let declared = std::collections::BTreeMap::from([("figure", figures)]);
-    folder.write(FIGURES, toml::to_string(&declared).writing(FIGURES.as_ref())?)
+    folder.write(FIGURES, toml::to_string(&declared).writing(FIGURES.as_ref())?)?;
+    folder.write_report(&report::with_figures(text, figures))
 }

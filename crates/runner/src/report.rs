@@ -1,7 +1,8 @@
 //! The verdict table for the terminal and for LaTeX, and the report in Markdown.
 
 use crate::cell::Cell;
-use crate::store::ownership_line;
+use crate::figure::FigureSpec;
+use crate::store::OWNERSHIP;
 use crate::tables::{Extreme, Results, Sheet, Verdicts};
 use crate::text::{aligned, latex_typewriter, markdown, shell, significant};
 
@@ -16,6 +17,7 @@ const HEADINGS: [&str; 9] = [
     "tightest",
     "nearest failure",
 ];
+const FIGURES_HEADING: &str = "## Figures";
 /// A longer ladder is left to its CSV.
 const MAX_LADDER_ROWS: usize = 40;
 
@@ -41,14 +43,20 @@ fn verdict_rows(verdicts: &Verdicts, name: fn(&str) -> String) -> Vec<Vec<String
 
 /// How many trials there were, and what went wrong in them.
 fn headline(results: &Results) -> String {
-    let Verdicts { trials, failed, unconverged, first_error, .. } = &results.verdicts;
-    let points = results.experiment.grid.points.len();
-    let first = first_error
-        .as_ref()
-        .map_or(String::new(), |error| format!(" The first failure is {error}."));
-    format!(
-        "Trials: {trials}. Grid points: {points}. Failed: {failed}. With a solver that did not converge: {unconverged}.{first}"
-    )
+    let Verdicts { trials, failed, unconverged, degenerate, first_error, .. } = &results.verdicts;
+    let grid = &results.experiment.grid;
+    let mut text = format!(
+        "Trials: {trials}. Grid points: {}. Failed: {failed}. With a solver that did not converge: {unconverged}.",
+        grid.points.len()
+    );
+    for (what, count) in [
+        ("With λ(k) = λ(k+1), so that F is not unique", *degenerate),
+        ("Repeating a graph of another grid point", grid.repeated_trials()),
+    ] {
+        text.extend((count > 0).then(|| format!(" {what}: {count}.")));
+    }
+    text.extend(first_error.iter().map(|error| format!(" The first failure is {error}.")));
+    text
 }
 
 pub fn terminal(results: &Results) -> String {
@@ -65,20 +73,29 @@ pub fn terminal(results: &Results) -> String {
     parts.join("\n")
 }
 
+/// Narrow enough for the text of an `article`: the origins are headings, not a column.
 pub fn latex(verdicts: &Verdicts) -> String {
     let power = |cell: &String| match cell.split_once('e').filter(|_| cell.parse::<f64>().is_ok()) {
-        Some((mantissa, exponent)) => format!("${mantissa} \\cdot 10^{{{exponent}}}$"),
+        Some((mantissa, exponent)) => format!("${mantissa}{{\\cdot}}10^{{{exponent}}}$"),
         None => cell.clone(),
     };
-    let rows = verdict_rows(verdicts, latex_typewriter);
-    let lines: Vec<String> = rows
-        .iter()
-        .map(|row| row.iter().map(power).collect::<Vec<_>>().join(" & ") + " \\\\\n")
-        .collect();
-    let (head, body) = (&lines[0], lines[1..].concat());
-    format!(
-        "% Needs \\usepackage{{booktabs}}.\n\\begin{{tabular}}{{llrrrrrrr}}\n\\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
-    )
+    let mut lines = vec![
+        r"% Needs \usepackage{booktabs}.".into(),
+        r"{\footnotesize\setlength{\tabcolsep}{2.5pt}%".into(),
+        r"\begin{tabular}{@{}lrrrrrrr@{}}".into(),
+        r"\toprule".into(),
+        r" & & & & & on & & nearest \\".into(),
+        r"statement & holds & vacuous & undecided & violated & optimum & tightest & failure \\"
+            .into(),
+    ];
+    for group in verdict_rows(verdicts, latex_typewriter)[1..].chunk_by(|a, b| a[1] == b[1]) {
+        lines.push(format!(r"\midrule \emph{{{}}} \\", group[0][1]));
+        lines.extend(group.iter().map(|row| {
+            let numbers: Vec<String> = row[2..].iter().map(power).collect();
+            format!(r"{} & {} \\", row[0], numbers.join(" & "))
+        }));
+    }
+    lines.join("\n") + "\n\\bottomrule\n\\end{tabular}}\n"
 }
 
 fn markdown_table(rows: &[Vec<String>]) -> String {
@@ -110,8 +127,8 @@ fn ladder_rows(ladder: &Sheet, swept: &[String], parameters: usize) -> Vec<Vec<S
         .collect()
 }
 
-/// `arguments` remake the results, and `files` are all that the run writes.
-pub fn markdown_report(results: &Results, arguments: &[String], files: &[String]) -> String {
+/// The report up to its figures. `arguments` remake the results.
+pub fn markdown_report(results: &Results, arguments: &[String]) -> String {
     let (experiment, verdicts) = (results.experiment, &results.verdicts);
     let words = arguments
         .iter()
@@ -158,15 +175,17 @@ pub fn markdown_report(results: &Results, arguments: &[String], files: &[String]
             parts.push(markdown_table(&ladder_rows(ladder, &grid.swept, grid.parameters.len())));
         }
     }
-    parts.extend((!experiment.figures.is_empty()).then(|| "## Figures".into()));
-    for spec in &experiment.figures {
-        parts.push(format!(
-            "![{}](<{}.png>)\n\n{}",
-            markdown(&spec.name()),
-            spec.name(),
-            spec.caption()
-        ));
-    }
-    parts.push(ownership_line(files.iter().map(String::as_str)));
-    parts.join("\n\n") + "\n"
+    parts.join("\n\n")
+}
+
+/// A report with these figures in place of any that it has.
+pub fn with_figures(report: &str, figures: &[FigureSpec]) -> String {
+    let ends = |line: &&str| *line == FIGURES_HEADING || line.starts_with(OWNERSHIP.0);
+    let head: Vec<&str> = report.lines().take_while(|line| !ends(line)).collect();
+    let mut parts = vec![head.join("\n").trim_end().to_owned()];
+    parts.extend((!figures.is_empty()).then(|| FIGURES_HEADING.into()));
+    parts.extend(figures.iter().map(|spec| {
+        format!("![{}](<{}.png>)\n\n{}", markdown(&spec.name()), spec.name(), spec.caption())
+    }));
+    parts.join("\n\n") + "\n\n"
 }

@@ -93,9 +93,14 @@ pub fn run(experiment: &Experiment, keys: &Keys, jobs: Vec<Job>, writer: &Writer
     let drain = |jobs: &[Job], next: &AtomicUsize| {
         while let Some(&Job { point, repeat }) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
             let record = trial::run(experiment, &point.model, repeat);
-            writer
-                .append(&keys.of(point)(repeat), &record)
-                .inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?;
+            let stored = match (&point.model, &record.error) {
+                // A file that is away or changed is no result, and may be back for the next run.
+                (Model::File { .. }, Some(error)) if record.graph.is_empty() => {
+                    Err(Error::failed(error))
+                }
+                _ => writer.append(&keys.of(point)(repeat), &record),
+            };
+            stored.inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?;
             bar.inc(work(&point.model) as u64 / 1000);
         }
         Ok(())

@@ -70,13 +70,29 @@ pub fn markdown(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-/// For a typewriter font, which has every ASCII character at its own code.
+/// A code span, fenced by more backticks than it holds.
+pub fn markdown_code(text: &str) -> String {
+    let ticks = text.matches('`').count();
+    let (fence, space) = ("`".repeat(ticks + 1), if ticks > 0 { " " } else { "" });
+    format!("{fence}{space}{text}{space}{fence}")
+}
+
+/// LaTeX's names for α to ω.
+const GREEK: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi \
+                     mathit{o} pi rho varsigma sigma tau upsilon phi chi psi omega";
+
+/// For a typewriter font, which has every ASCII character at its own code. A character that plain
+/// pdflatex would stop at is shown by its number, as in the figures.
 pub fn latex_typewriter(text: &str) -> String {
     let escape = |c: char| match c {
         '\'' => "\\textquotesingle{}".into(),
         '`' => "\\textasciigrave{}".into(),
         _ if c.is_ascii_punctuation() => format!("{{\\char{}}}", c as u32),
-        _ => String::from(c),
+        ' '..='~' | 'À'..='ÿ' if !"ÐðÞþ".contains(c) => String::from(c),
+        _ => match (c as usize).checked_sub('α' as usize).and_then(|i| GREEK.split(' ').nth(i)) {
+            Some(name) => format!("$\\{name}$"),
+            None => format!("[U+{:04X}]", c as u32),
+        },
     };
     format!("\\texttt{{{}}}", text.chars().map(escape).collect::<String>())
 }

@@ -2,7 +2,7 @@
 
 use super::one_graph::{OneGraph, print_json, status_of};
 use crate::error::{Error, Result, Status};
-use crate::text::{aligned, print_line, significant};
+use crate::text::{aligned, note, print_line, significant};
 use crate::trial::{Checked, Input, Judged, Schema};
 use serde_json::{Value, json};
 use spectral::EigenSettings;
@@ -31,7 +31,14 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let one = OneGraph::read(&arguments.input, arguments.partition.as_deref())?;
     let (k, judged) = match (arguments.k, &one.data.sample.truth) {
-        (Some(k), _) if arguments.partition.is_none() => (k, Judged::Best),
+        (Some(k), labels) if arguments.partition.is_none() => {
+            if labels.is_some() {
+                note(
+                    "-k asks for the best partition: to judge the file's labels, give --labels without -k",
+                );
+            }
+            (k, Judged::Best)
+        }
         (k, Some(given)) if k.is_none_or(|k| k == given.cluster_count()) => {
             (given.cluster_count(), Judged::This(given, "given"))
         }

@@ -44,7 +44,7 @@ pub fn estimate(experiment: &Experiment, config: &Path, jobs: Vec<Job>) -> Resul
         + (threads * peak(&small)).max(peak(&large))
         + 200.0 * experiment.grid.trial_count() as f64;
     print_line(format!(
-        "{}: {} trials at {} grid points, {count} to compute\ntime: about {} s on {threads} threads ({basis})\nmemory: about {} GB",
+        "{}: {} trials at {} grid points, {count} to compute\ntime: about {} s with --threads {threads} ({basis})\nmemory: about {} GB",
         config.display(),
         experiment.grid.trial_count(),
         experiment.grid.points.len(),

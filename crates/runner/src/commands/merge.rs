@@ -36,7 +36,9 @@ pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
                 "another version of the program made it".into()
             }
             Some(key) => format!("its config has another `{key}`"),
-            None if other.plan != first.plan => "its data files differ".into(),
+            None if other.plan != first.plan => {
+                "its data files, or the order of its keys, differ".into()
+            }
             None if count_of(other) != count => {
                 format!("it is one of {} shards, not of {count}", count_of(other))
             }
@@ -75,7 +77,7 @@ pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
 
     let (folder, manifest) = (Folder::claim(out)?, first.joined());
     let stored = Store::open(&[out])?;
-    prepare(&folder, &experiment, &manifest, &stored)?;
+    prepare(&folder, &experiment, &manifest)?;
     let (writer, mut read) = (Writer::new(out, schema)?, store.reader());
     keys.all(&experiment)
         .filter(|key| !stored.contains(key))

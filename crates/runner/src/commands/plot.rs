@@ -1,12 +1,13 @@
 //! `runner plot`
 
 use crate::config::{Source, figures};
-use crate::error::{Error, Result, Status};
+use crate::error::{AtPath, Error, Result, Status};
 use crate::figure::{self, FigureSpec, Kind, Tables};
-use crate::publish::{FIGURES, figure_files, write_figures};
-use crate::store::{Folder, Keys, Manifest, Store};
+use crate::publish::{FIGURES, cannot_draw, figure_files, list_figures};
+use crate::store::{Folder, Keys, Manifest, REPORT, Store};
 use crate::tables::Results;
 use crate::text::note;
+use rayon::prelude::*;
 use std::path::PathBuf;
 
 /// Redraw a folder's figures without computing any trial
@@ -26,12 +27,17 @@ pub struct Arguments {
 }
 
 /// Without the stored trials, as in a fresh clone, each figure is restyled from its CSV.
+/// Figures that `--config` does not name stay as they are, and if one fails none is changed.
 pub fn execute(Arguments { folder: path, config, set }: &Arguments) -> Result<Status> {
-    let declared = config
-        .as_deref()
-        .map(Source::read)
-        .transpose()?
-        .filter(|source| source.root.get("figure").is_some());
+    if !path.join(FIGURES).is_file() {
+        return Err(Error::input(format!(
+            "{} holds no finished run: run the experiment, or merge its shards",
+            path.display()
+        )));
+    }
+    let declared = config.as_deref().map(Source::read).transpose()?;
+    declared.iter().try_for_each(Source::check_top_keys)?;
+    let declared = declared.filter(|source| source.root.get("figure").is_some());
     let mut source = declared.map_or_else(|| Source::read(&path.join(FIGURES)), Ok)?;
     for argument in set {
         if !argument.starts_with("figure.") {
@@ -57,7 +63,7 @@ pub fn execute(Arguments { folder: path, config, set }: &Arguments) -> Result<St
         }
     });
     let results = results.transpose()?;
-    let specs = match &results {
+    let mut specs = match &results {
         Some(results) => figures::read(&source.top(), Some(&|table| results.columns(table))),
         None => figures::read(&source.top(), None),
     }?;
@@ -74,8 +80,21 @@ pub fn execute(Arguments { folder: path, config, set }: &Arguments) -> Result<St
             )
         }
     };
-    folder.reserve(&[figure_files(&specs), vec![FIGURES.into()]].concat())?;
-    write_figures(&folder, &specs, make)?;
-    note(format!("figures redrawn in {}: {}", path.display(), specs.len()));
+    let made: Vec<_> = specs
+        .par_iter()
+        .map(|spec| make(spec).map_err(|cause| cannot_draw(spec, &cause)))
+        .collect();
+    let made = made.into_iter().collect::<Result<Vec<_>>>()?;
+    let report = std::fs::read_to_string(path.join(REPORT)).reading(&path.join(REPORT))?;
+    // A list that was edited by hand may be invalid; --config then replaces it.
+    let listed = Source::read(&path.join(FIGURES)).and_then(|old| figures::read(&old.top(), None));
+    let mut others = listed.unwrap_or_default();
+    others.retain(|old| !specs.iter().any(|spec| figures::same_name(spec, old)));
+
+    folder.reserve(&[figure_files(&specs), vec![FIGURES.into(), REPORT.into()]].concat())?;
+    made.iter().flatten().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
+    specs.extend(others);
+    list_figures(&folder, &specs, &report)?;
+    note(format!("figures redrawn in {}: {}", path.display(), made.len()));
     Ok(Status::Done)
 }

@@ -93,7 +93,7 @@ impl Arguments {
         }
         let (manifest, store) =
             (Manifest::new(experiment, self.remake(config), self.shard), Store::open(&[out])?);
-        prepare(&folder, experiment, &manifest, &store)?;
+        prepare(&folder, experiment, &manifest)?;
         let jobs = sweep::missing(experiment, &keys, &store, self.shard);
         drop(store);
         note(format!(

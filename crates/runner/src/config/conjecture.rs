@@ -11,6 +11,10 @@ pub struct Conjecture {
     pub name: String,
     /// As it was typed.
     pub text: String,
+    /// Whether its ratio is that of its conclusion. Otherwise it is that of its premise.
+    pub is_bound: bool,
+    /// The conclusion as it was typed, which may be the name of a column.
+    pub outcome: String,
     premise: Option<Expression>,
     conclusion: Expression,
 }
@@ -50,6 +54,8 @@ impl Conjecture {
             name: name.text()?.into(),
             text: premise.map_or(String::new(), |premise| format!("{premise} gives "))
                 + conclusion.text()?,
+            is_bound: premise.is_none() || conclusion.text()?.contains(['<', '>']),
+            outcome: conclusion.text()?.trim().into(),
             premise: node.get("premise").as_ref().map(expression).transpose()?,
             conclusion: expression(&conclusion)?,
         };
@@ -70,12 +76,6 @@ impl Conjecture {
         crate::trial::statement_columns(&self.name)
     }
 
-    /// Whether its ratio is that of its conclusion. Otherwise it is that of its premise.
-    pub fn is_bound(&self) -> bool {
-        let probe = self.conclusion.names().iter().enumerate().map(|(i, _)| 0.5 / (i + 1) as f64);
-        self.conclusion.evaluate(probe).ratio.is_some() || self.premise.is_none()
-    }
-
     /// The cells of [`Self::columns`] for one trial. A missing number leaves it undecided.
     pub fn judge(&self, value_of: &dyn Fn(&str) -> Option<f64>) -> [Cell; 3] {
         let evaluate = |e: &Expression| {
@@ -91,11 +91,8 @@ impl Conjecture {
             _ => Verdict::Undecided,
         };
         let applies = premise.truth() == 1.0;
-        let ratio = if conclusion.ratio.is_some() {
-            conclusion.ratio.filter(|_| applies)
-        } else {
-            premise.ratio
-        };
+        let ratio =
+            if self.is_bound { conclusion.ratio.filter(|_| applies) } else { premise.ratio };
         [verdict.name().into(), applies.into(), ratio.into()]
     }
 }

@@ -19,7 +19,7 @@ pub fn read(
         if let Some(columns_of) = columns_of {
             spec.validate(columns_of).map_err(|error| node.at(&error.key).error(error.message))?;
         }
-        if figures.iter().any(|other| other.name().to_lowercase() == spec.name().to_lowercase()) {
+        if figures.iter().any(|other| same_name(other, &spec)) {
             return Err(node
                 .at("name")
                 .error(format!("two figures are named `{}`: give each a `name`", spec.name())));
@@ -27,6 +27,11 @@ pub fn read(
         figures.push(spec);
     }
     Ok(figures)
+}
+
+/// Some file systems ignore letter case.
+pub fn same_name(a: &FigureSpec, b: &FigureSpec) -> bool {
+    a.name().to_lowercase() == b.name().to_lowercase()
 }
 
 /// Serde quotes the offending name first, and then the valid ones or the key.
@@ -67,15 +72,15 @@ pub fn complete(experiment: &Experiment, mut figures: Vec<FigureSpec>) -> Vec<Fi
         standard.retain(|spec| spec.validate(&|table| experiment.column_names(table)).is_ok());
         figures = standard;
     }
-    let declared: Vec<String> =
-        figures.iter().filter_map(|spec| toml::to_string(spec).ok()).collect();
     for (index, conjecture) in experiment.conjectures.iter().enumerate() {
         let (ratio, name) =
             (format!("{}_ratio", conjecture.name), format!("conjecture-{}", index + 1));
-        let is_drawn =
-            declared.iter().any(|text| text.contains(&conjecture.name) || text.contains(&name));
+        let is_drawn = figures.iter().any(|spec| {
+            spec.name().eq_ignore_ascii_case(&name)
+                || conjecture.columns().iter().any(|column| spec.uses(&column.name))
+        });
         let x = swept.last().map_or("k", String::as_str);
-        let table = match conjecture.is_bound() {
+        let table = match conjecture.is_bound {
             true => toml::toml! { kind = "line" name = name x = x y = ratio statistic = "max" },
             false => toml::toml! { kind = "recovery" name = name x = ratio },
         };

@@ -9,7 +9,7 @@ use crate::cell::{Cell, Column, Kind};
 use crate::error::Result;
 use crate::text::unknown;
 use crate::trial::Model;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAX_VARIABLES: usize = 64;
@@ -60,8 +60,7 @@ impl Grid {
                 block.or("trials", trials as u64, |node| node.whole(1, MAX_TRIALS as u64))?;
             grid.add_block(index, block, axes, trials as usize, files)?;
         }
-        let mut seen = HashSet::new();
-        grid.points.retain(|point| seen.insert(point.id.clone()));
+        grid.join_equal_points();
         grid.swept = grid.find_swept(&all_axes);
         if grid.trial_count() > MAX_TRIALS {
             return Err(top.at("trials").error(format!(
@@ -74,6 +73,28 @@ impl Grid {
 
     pub fn trial_count(&self) -> usize {
         self.points.iter().map(|point| point.trials).sum()
+    }
+
+    /// The trials whose graphs are those of another point, which has another label or spelling.
+    pub fn repeated_trials(&self) -> usize {
+        let mut distinct = HashMap::new();
+        for point in &self.points {
+            let count = distinct.entry(point.model.canonical()).or_insert(0);
+            *count = point.trials.max(*count);
+        }
+        self.trial_count() - distinct.values().sum::<usize>()
+    }
+
+    /// Points that a table could not tell apart become the first of them, with the most trials.
+    fn join_equal_points(&mut self) {
+        let mut places = HashMap::new();
+        for point in std::mem::take(&mut self.points) {
+            let place = *places.entry(format!("{:?}", point.cells)).or_insert(self.points.len());
+            match self.points.get_mut(place) {
+                Some(first) => first.trials = first.trials.max(point.trials),
+                None => self.points.push(point),
+            }
+        }
     }
 
     pub fn parameter(&self, name: &str) -> Option<usize> {

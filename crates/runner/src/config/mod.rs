@@ -21,7 +21,7 @@ use crate::figure::{FigureSpec, Table};
 use crate::tables::Layout;
 use crate::trial::{FileFacts, Schema};
 use source::Node;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub const MAX_K: usize = 10_000;
@@ -87,7 +87,7 @@ impl Experiment {
 
     pub fn new(source: &Source, mut files: Files) -> Result<Self> {
         let top = source.top();
-        top.allow_only(&TOP_KEYS)?;
+        source.check_top_keys()?;
         let trials = top.or("trials", 1, |node| node.whole(1, MAX_TRIALS as u64))?;
         let mut experiment = Self {
             title: top.or("title", "", Node::text)?.into(),
@@ -112,6 +112,7 @@ impl Experiment {
             let columns = Layout::new(&experiment, &Schema::current(), Table::Trials).columns;
             experiment.conjectures.push(Conjecture::read(&node, &columns)?);
         }
+        experiment.check_columns(&top)?;
         let declared = figures::read(&top, Some(&|table| experiment.column_names(table)))?;
         for (spec, node) in declared.iter().zip(top.items_of("figure")) {
             figures::obstacle(&experiment, spec)
@@ -125,18 +126,23 @@ impl Experiment {
         crate::tables::column_names(self, &Schema::current(), table)
     }
 
+    /// A variable may have the name of a method's setting, or of a statistic in the summary.
+    fn check_columns(&self, top: &Node) -> Result<()> {
+        for table in Table::ALL {
+            let mut seen = HashSet::new();
+            if let Some(name) = self.column_names(table).iter().find(|name| !seen.insert(*name)) {
+                let cause = format!(
+                    "`{name}` is also a column of {}.csv: choose another name",
+                    table.name()
+                );
+                return Err(top.at("vars").at(name).error(cause));
+            }
+        }
+        Ok(())
+    }
+
     fn check_methods(&self, top: &Node) -> Result<()> {
         let (list, variants) = (top.at("methods"), &self.methods.variants);
-        if let Some(setting) = self
-            .methods
-            .settings
-            .iter()
-            .find(|setting| self.grid.parameter(&setting.name).is_some())
-        {
-            return Err(top
-                .at("method")
-                .error(format!("`{}` names both a setting and a variable", setting.name)));
-        }
         for (point, variant) in
             self.grid.points.iter().flat_map(|point| variants.iter().map(move |v| (point, v)))
         {

@@ -1,6 +1,7 @@
 //! An experiment's TOML, with `--set` applied, and errors that point into it.
 
 use crate::error::{AtPath, Error, Result};
+use crate::figure::FigureSpec;
 use crate::text::unknown;
 use std::fmt::Display;
 use std::io::Read;
@@ -57,6 +58,11 @@ impl Source {
             [name] if !super::TOP_KEYS.contains(&name) && super::keys::find(name).is_some() => {
                 path.insert(0, "graph")
             }
+            ["figure", _, ..] if self.root.get("figure").is_none() => {
+                return Err(refuse(
+                    "the file declares no figure; `runner plot` changes the standard ones",
+                ));
+            }
             _ if path.len() > 8 => return Err(refuse("no key is nested so deeply")),
             _ => {}
         }
@@ -65,6 +71,10 @@ impl Source {
             .map_err(|cause| refuse(&cause))?;
         self.overrides.extend(written.into_iter().map(|place| (place, argument.to_owned())));
         Ok(())
+    }
+
+    pub fn check_top_keys(&self) -> Result<()> {
+        self.top().allow_only(&super::TOP_KEYS)
     }
 
     pub fn top(&self) -> Node<'_> {
@@ -96,6 +106,12 @@ fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
+/// The `name` of a table in a list, or the one that a figure gets by default.
+fn name_of(item: &Value) -> Option<String> {
+    let given = item.get("name").and_then(Value::as_str).map(String::from);
+    given.or_else(|| Some(item.clone().try_into::<FigureSpec>().ok()?.name()))
+}
+
 fn assign(
     target: &mut Value,
     path: &[&str],
@@ -110,16 +126,16 @@ fn assign(
             written.push(at);
             Ok(())
         }
-        (Value::Table(table), [key, rest @ ..]) => assign(
-            table.entry(*key).or_insert(Table::new().into()),
-            rest,
-            value,
-            below(key.to_string()),
-            written,
-        ),
+        (Value::Table(table), [key, rest @ ..]) => {
+            written.extend((!table.contains_key(*key)).then(|| below(key.to_string())));
+            let entry = table.entry(*key).or_insert(Table::new().into());
+            assign(entry, rest, value, below(key.to_string()), written)
+        }
         (Value::Array(items), [key, rest @ ..]) => {
-            let named =
-                items.iter().position(|item| item.get("name").and_then(Value::as_str) == Some(key));
+            let named = items
+                .iter()
+                .position(|item| name_of(item).as_deref() == Some(key))
+                .filter(|_| !rest.is_empty());
             match named.or(key.parse().ok()) {
                 Some(index) => {
                     let item = items

@@ -2,6 +2,7 @@
 
 use super::spec::{Statistic, list};
 use super::{FigureSpec, Kind, curves};
+use crate::text::markdown_code;
 
 /// The keys that suit the x axis best, in order.
 const NOISE_KEYS: [&str; 4] = ["cross_weight", "p_out", "degree_out", "epsilon"];
@@ -54,7 +55,7 @@ pub fn standard(swept: &[String], has_theory: bool, method_count: usize) -> Vec<
 }
 
 fn quoted(names: &[String]) -> String {
-    let mut names: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    let mut names: Vec<_> = names.iter().map(|name| markdown_code(name)).collect();
     let last = names.pop().unwrap_or_default();
     if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
@@ -62,7 +63,7 @@ fn quoted(names: &[String]) -> String {
 impl FigureSpec {
     /// What is drawn and what the bands are, in Markdown.
     pub fn caption(&self) -> String {
-        let (x, ys) = (self.x(), quoted(&self.ys()));
+        let (x, ys) = (markdown_code(&self.x()), quoted(&self.ys()));
         let summary = |columns: Vec<String>, main: bool| {
             let phrase = |column: &String| {
                 let (statistic, band) = match self.statistic_of(column, main) {
@@ -79,9 +80,9 @@ impl FigureSpec {
                 .join(" and ")
         };
         let mut caption = match self.kind {
-            Kind::Recovery | Kind::Line => format!("{} against `{x}`", summary(self.ys(), true)),
-            Kind::Scatter => format!("{ys} against `{x}`, trial by trial"),
-            Kind::Heatmap => format!("The mean of `{}` over `{x}` and {ys}", self.value()),
+            Kind::Recovery | Kind::Line => format!("{} against {x}", summary(self.ys(), true)),
+            Kind::Scatter => format!("{ys} against {x}, trial by trial"),
+            Kind::Heatmap => format!("The mean of {} over {x} and {ys}", markdown_code(&self.value())),
             Kind::Embedding => "The rows of F for one graph, with the least ellipse that holds them, the active points and I\\*".into(),
             Kind::Points => "The data points of one draw, marked by cluster".into(),
         };
@@ -107,7 +108,7 @@ impl FigureSpec {
         if self.below.is_some() {
             caption += &format!(". Below: {}", summary(list(&self.below), false));
         }
-        if self.kind == Kind::Recovery && x.ends_with("_ratio") {
+        if self.kind == Kind::Recovery && self.x().ends_with("_ratio") {
             caption += &format!(
                 ". Trials are binned, with an edge at 1 and the side below 1 shaded; a hollow mark is a bin of fewer than {} trials",
                 curves::THIN_BIN

@@ -53,6 +53,11 @@ impl FigureSpec {
         self.choose_table(columns_of).map(drop)
     }
 
+    /// Whether some key names this column.
+    pub fn uses(&self, column: &str) -> bool {
+        self.mentions().iter().any(|(_, name)| name == column)
+    }
+
     /// The table that was asked for, or the first that has every column named.
     pub(super) fn choose_table(
         &self,

@@ -11,12 +11,13 @@ use std::sync::Mutex;
 
 pub const REPORT: &str = "README.md";
 /// The report ends with this and its folder's files, since a clone has the report but no store.
-const OWNERSHIP: (&str, &str) = ("<!-- Written by runner: ", " -->");
+pub const OWNERSHIP: (&str, &str) = ("<!-- Written by runner: ", " -->");
 /// Inside the store: the same list, kept ahead of the files themselves.
 const LEDGER: &str = "files";
 
-pub fn ownership_line<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    format!("{}{}{}", OWNERSHIP.0, names.into_iter().collect::<Vec<_>>().join(" / "), OWNERSHIP.1)
+fn ownership_line(names: &BTreeSet<String>) -> String {
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    format!("{}{}{}", OWNERSHIP.0, names.join(" / "), OWNERSHIP.1)
 }
 
 /// A results folder, locked against other runs for as long as this lives.
@@ -75,7 +76,7 @@ impl Folder {
     }
 
     fn save(&self, owned: &BTreeSet<String>) -> Result<()> {
-        let line = ownership_line(owned.iter().map(String::as_str));
+        let line = ownership_line(owned);
         self.replace(LEDGER, &self.path.join(STORE).join(LEDGER), |file| {
             Ok(file.write_all(line.as_bytes())?)
         })
@@ -93,6 +94,12 @@ impl Folder {
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.write_with(name, |file| Ok(file.write_all(bytes.as_ref())?))
+    }
+
+    /// Writes the report, and under it the list of the runner's files.
+    pub fn write_report(&self, text: &str) -> Result<()> {
+        let line = ownership_line(&self.owned());
+        self.write(REPORT, format!("{text}{line}\n"))
     }
 
     fn replace(

@@ -1,10 +1,11 @@
 //! `manifest.toml`: what a folder's results are of, and what made them.
 
-use super::{FORMAT, Keys, check_format};
+use super::{FORMAT, Key, Keys, check_format};
 use crate::config::{Experiment, Files, Source};
 use crate::error::{AtPath, Result};
 use crate::trial::NUMERICS;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::path::Path;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -44,6 +45,8 @@ pub struct Manifest {
     pub plan: String,
     pub shard: Option<Shard>,
     files: Files,
+    /// [`Self::to_text`] writes it.
+    #[serde(skip_serializing)]
     pub config: toml::Table,
 }
 
@@ -91,7 +94,17 @@ impl Manifest {
     }
 
     pub fn to_text(&self) -> Result<String> {
-        toml::to_string(self).writing(MANIFEST.as_ref())
+        let head = toml::to_string(self).writing(MANIFEST.as_ref())?;
+        Ok(format!("{head}\n[config]\n{}\n", entries(&self.config).join("\n")))
+    }
+
+    /// Whether every trial of these results is also one of `experiment` under `numerics`.
+    pub fn is_part_of(&self, experiment: &Experiment, numerics: &str) -> bool {
+        let keys = Keys::new(experiment, numerics);
+        let theirs: HashSet<Key> = keys.all(experiment).collect();
+        self.experiment().is_ok_and(|own| {
+            Keys::new(&own, &self.numerics).all(&own).all(|key| theirs.contains(&key))
+        })
     }
 
     pub fn experiment(&self) -> Result<Experiment> {
@@ -101,6 +114,25 @@ impl Manifest {
         )?;
         Ok(Experiment { title: self.title.clone(), ..experiment })
     }
+}
+
+/// Each `key = value` in order. The order of the keys is that of the grid, and toml's own writer
+/// would move ranges to the end.
+fn entries(table: &toml::Table) -> Vec<String> {
+    fn inline(value: &toml::Value) -> String {
+        match value {
+            toml::Value::Table(table) => format!("{{ {} }}", entries(table).join(", ")),
+            toml::Value::Array(items) => {
+                format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
+            }
+            plain => plain.to_string(),
+        }
+    }
+    let entry = |(key, value): (&String, &toml::Value)| {
+        let with_zero = toml::Table::from_iter([(key.clone(), 0.into())]).to_string();
+        format!("{}{}", with_zero.trim_end_matches(['0', '\n']), inline(value))
+    };
+    table.iter().map(entry).collect()
 }
 
 fn cpu() -> String {

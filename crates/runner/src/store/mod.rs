@@ -4,7 +4,7 @@ mod folder;
 mod log;
 mod manifest;
 
-pub use folder::{Folder, REPORT, ownership_line};
+pub use folder::{Folder, OWNERSHIP, REPORT};
 pub use log::{Key, Keys, Store, Writer};
 pub use manifest::{MANIFEST, Manifest, Shard};
 

@@ -73,7 +73,7 @@ impl<'a> Ladder<'a> {
             .filter(|s| matches!(s.claim, Claim::SelectsHubs | Claim::TouchesHubs))
             .map(|s| s.name);
         let conjectures =
-            experiment.conjectures.iter().filter(|c| !c.is_bound()).map(|c| c.name.as_str());
+            experiment.conjectures.iter().filter(|c| !c.is_bound).map(|c| c.name.as_str());
         let condition = |name: &str, has_shortfall, ratio| Condition {
             name: name.into(),
             has_shortfall,
@@ -147,6 +147,11 @@ impl<'a> Ladder<'a> {
         let mut sheet = Sheet::new(columns(self.experiment));
         for mut steps in self.series.into_values() {
             steps.sort_by(|a, b| a.along.total_cmp(&b.along));
+            // A key such as `hub_p` makes recovery harder as it falls.
+            let observed = |step: &Step| step.medians[1 + self.conditions.len()];
+            if observed(&steps[0]) >= 1.0 && observed(&steps[steps.len() - 1]) < 1.0 {
+                steps.reverse();
+            }
             let shared = |(column, cell): (usize, &Cell)| {
                 steps.iter().all(|step| step.point.cells[column] == *cell).then(|| cell.clone())
             };

@@ -28,6 +28,7 @@ const QUANTILES: [&str; 8] = [
 enum Statistic {
     /// Of all trials, failed ones included, with its Wilson interval.
     Rate,
+    /// These two are left empty if a failed trial lacks the value, since the rest would flatter.
     Quantiles,
     Mean,
     VerdictCounts,
@@ -53,6 +54,8 @@ pub struct Tally {
     graphs: Xxh3,
     /// By measure: its values for quantiles, and otherwise its counts or its sum and count.
     numbers: Vec<Vec<f64>>,
+    /// By measure: the trials that lack it because they failed.
+    lost: Vec<usize>,
 }
 
 impl<'a> Summary<'a> {
@@ -116,15 +119,28 @@ impl<'a> Summary<'a> {
         let empty = |measure: &Measure| {
             if let Statistic::Quantiles = measure.statistic { Vec::new() } else { vec![0.0; 4] }
         };
-        Tally { failed: 0, graphs: Xxh3::new(), numbers: self.measures.iter().map(empty).collect() }
+        Tally {
+            failed: 0,
+            graphs: Xxh3::new(),
+            numbers: self.measures.iter().map(empty).collect(),
+            lost: vec![0; self.measures.len()],
+        }
     }
 
     pub fn add(&self, tally: &mut Tally, row: &Row) {
         tally.failed += usize::from(row.error().is_some());
         tally.graphs.update(row.get(self.graph_hash).text().unwrap_or_default().as_bytes());
-        for (measure, numbers) in self.measures.iter().zip(&mut tally.numbers) {
+        for ((measure, numbers), lost) in
+            self.measures.iter().zip(&mut tally.numbers).zip(&mut tally.lost)
+        {
             match (measure.statistic, row.of_method(Some(measure.origin), measure.method)) {
-                (_, Cell::Null) => {}
+                (_, Cell::Null) => {
+                    let error = match measure.origin {
+                        Origin::Score(_) => &row.record.methods[measure.method].error,
+                        _ => &row.record.error,
+                    };
+                    *lost += usize::from(error.is_some());
+                }
                 (Statistic::Quantiles, cell) => numbers.extend(cell.number()),
                 (Statistic::Rate | Statistic::Mean, cell) => {
                     numbers[0] += cell.number().unwrap_or(0.0);
@@ -148,9 +164,13 @@ impl<'a> Summary<'a> {
             tally.failed.into(),
             format!("{:016x}", tally.graphs.digest()).into(),
         ]);
-        for (measure, mut numbers) in self.measures.iter().zip(tally.numbers) {
+        for ((measure, mut numbers), lost) in
+            self.measures.iter().zip(tally.numbers).zip(tally.lost)
+        {
             let values = match measure.statistic {
-                Statistic::Rate if numbers[1] == 0.0 && tally.failed == 0 => vec![f64::NAN; 3],
+                Statistic::Rate if numbers[1] == 0.0 && lost < point.trials => vec![f64::NAN; 3],
+                Statistic::Quantiles if lost > 0 => vec![f64::NAN; 3],
+                Statistic::Mean if lost > 0 => vec![f64::NAN],
                 Statistic::Rate => {
                     let (low, high) = wilson(numbers[0] as usize, point.trials);
                     vec![numbers[0] / point.trials as f64, low, high]

@@ -32,8 +32,9 @@ pub struct Line {
     /// Of the trials that violate it, the one that does so most clearly.
     pub refuted_by: Extreme,
     is_bound: bool,
-    /// Its verdict, its ratio, and the flag that is its conclusion.
-    columns: [Option<Origin>; 3],
+    /// Its verdict, its ratio, the flag that is its conclusion, and a flag that shows the rest of
+    /// its premise to be true.
+    columns: [Option<Origin>; 4],
 }
 
 pub struct Verdicts {
@@ -42,8 +43,10 @@ pub struct Verdicts {
     pub failed: usize,
     pub first_error: Option<String>,
     pub unconverged: usize,
-    /// The flags `partition_optimal` and `converged` of the trials.
-    columns: [Option<Origin>; 2],
+    /// Trials with `λₖ = λₖ₊₁`, as with more components than `k`.
+    pub degenerate: usize,
+    /// `partition_optimal`, `converged`, `degenerate` and `components` of the trials.
+    columns: [Option<Origin>; 4],
     method_converged: Option<Origin>,
 }
 
@@ -59,7 +62,11 @@ impl Verdicts {
             nearest_failure: None,
             refuted_by: None,
             is_bound,
-            columns: [name, &format!("{name}_ratio"), outcome].map(|column| trials.find(column)),
+            columns: {
+                // I = I* has one vertex in each cluster, as `whole_partition` also asks.
+                let rest = if name == "whole_partition" { "recovered" } else { "" };
+                [name, &format!("{name}_ratio"), outcome, rest].map(|column| trials.find(column))
+            },
         };
         let statements = STATEMENTS
             .iter()
@@ -82,21 +89,26 @@ impl Verdicts {
         let conjectures = experiment
             .conjectures
             .iter()
-            .map(|c| line(&c.name, "conjecture", &c.text, c.is_bound(), ""));
+            .map(|c| line(&c.name, "conjecture", &c.text, c.is_bound, &c.outcome));
         Self {
             lines: statements.chain(conjectures).collect(),
             trials: 0,
             failed: 0,
             first_error: None,
             unconverged: 0,
-            columns: ["partition_optimal", "converged"].map(|column| trials.find(column)),
+            degenerate: 0,
+            columns: ["partition_optimal", "converged", "degenerate", "components"]
+                .map(|column| trials.find(column)),
             method_converged: methods.find("converged"),
         }
     }
 
     pub fn add(&mut self, row: &Row) {
         let id = || trial_id(row.point, row.repeat);
-        let [optimal, converged] = self.columns.map(|column| row.get(column));
+        let [optimal, converged, degenerate, components] =
+            self.columns.map(|column| row.get(column));
+        let falls_apart = components.number() > Some(row.point.model.k() as f64);
+        self.degenerate += usize::from(falls_apart || degenerate.is_true());
         let of_methods = (0..row.record.methods.len())
             .map(|method| row.of_method(self.method_converged, method));
         self.trials += 1;
@@ -107,7 +119,11 @@ impl Verdicts {
             self.first_error.get_or_insert_with(|| format!("{}: {error}", id()));
         }
         for line in &mut self.lines {
-            let [verdict, ratio, outcome] = line.columns.map(|column| row.get(column));
+            let [verdict, ratio, outcome, rest] = line.columns.map(|column| row.get(column));
+            // Only then would a larger constant in the premise be refuted.
+            let fails_by_ratio = *outcome == Cell::Flag(false)
+                && !falls_apart
+                && ![rest, converged].contains(&&Cell::Flag(false));
             let Some(index) = Verdict::ALL.iter().position(|v| verdict.text() == Some(v.name()))
             else {
                 continue;
@@ -127,7 +143,7 @@ impl Verdicts {
                 Verdict::Violated => {
                     keep(&mut line.refuted_by, if line.is_bound { 1.0 } else { -1.0 })
                 }
-                Verdict::Vacuous if *outcome == Cell::Flag(false) && ratio.is_finite() => {
+                Verdict::Vacuous if fails_by_ratio && ratio.is_finite() => {
                     keep(&mut line.nearest_failure, -1.0)
                 }
                 _ => {}
