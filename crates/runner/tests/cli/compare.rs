@@ -1,0 +1,33 @@
+//! `runner compare`
+
+use crate::support::{SWEEP, Scratch};
+
+#[test]
+fn a_rerun_agrees_and_a_changed_graph_number_or_verdict_does_not() {
+    let s = Scratch::ran(SWEEP);
+    s.ok("e.toml --out b");
+    s.ok("compare a b").says("all 24 rows agree");
+    let (text, row) = (s.read("a/trials.csv"), &s.table("a/trials.csv")[0]);
+    let changed = |from: &str, to: &str| {
+        s.write("b/trials.csv", text.replacen(from, to, 1));
+        s.run("compare a b")
+    };
+    let xi = |factor: f64| changed(&row["xi_min"], &(row.number("xi_min") * factor).to_string());
+    xi(1.0 + 1e-8).exits(0);
+    xi(1.0 + 1e-5).exits(1).says("`xi_min` differs in 1 rows").says(&row["trial"]);
+    s.ok("compare a b --tolerance 1e-4");
+    changed(&row["graph_hash"], "0123").exits(1).says("the graphs differ");
+    changed(",holds,", ",undecided,").exits(1).says("the verdict of `structure` changed");
+    changed(&format!("{}\n", text.lines().last().unwrap()), "").exits(1).says("only in the first");
+    s.refuses("compare a missing", "missing");
+}
+
+#[test]
+fn a_clone_is_compared_by_its_summary() {
+    let s = Scratch::ran(SWEEP);
+    s.copy("a", "clone");
+    s.as_cloned("clone");
+    s.ok("compare a clone").says("summary.csv: all 4 rows agree");
+    s.ok("e.toml --out b --set seed=8");
+    s.run("compare clone b").exits(1).says("the graphs differ in 4 rows");
+}

@@ -1,0 +1,70 @@
+//! The store's format. `tests/stored/format-1` was written by an earlier build and is never remade.
+
+use crate::support::{SWEEP, Scratch, in_crate};
+use xxhash_rust::xxh3::xxh3_64;
+
+fn sample() -> Scratch {
+    let s = Scratch::with(
+        "e.toml",
+        &std::fs::read_to_string(in_crate("tests/stored/format-1.toml")).unwrap(),
+    );
+    s.copy(&in_crate("tests/stored/format-1"), "old");
+    s
+}
+
+#[test]
+fn format_1_opens_whole_without_computing() {
+    let s = sample();
+    s.ok("merge old --out merged");
+    // Times could not come out the same from new trials.
+    for name in ["trials.csv", "methods.csv", "timings.csv"] {
+        assert_eq!(s.read(&format!("merged/{name}")), s.read(&format!("old/{name}")));
+    }
+    s.write("new.toml", "[[figure]]\nname = 'new'\nkind = 'scatter'\nx = 'n'\ny = 'xi_min'");
+    s.ok("plot old");
+    s.ok("plot old --config new.toml");
+    assert_eq!(s.table("old/new.csv").iter().map(|row| row.number("count")).sum::<f64>(), 36.0);
+}
+
+#[test]
+fn trials_of_another_numerical_version_are_not_reused_but_agree() {
+    let s = sample();
+    let timings = s.read("old/timings.csv");
+    s.ok("e.toml --out old").says(" 36 of 36");
+    assert_eq!(s.read("old/earlier/1/timings.csv"), timings);
+    s.ok("compare old old/earlier/1");
+}
+
+#[test]
+fn a_later_format_is_refused() {
+    let s = sample();
+    let mut log = s.bytes("old/.store/1.log");
+    log[8] = 2;
+    s.write("later/.store/1.log", log);
+    s.refuses("e.toml --out later", "format 2");
+    s.write("old/manifest.toml", "format = 2");
+    s.refuses("e.toml --out old", "format 2");
+}
+
+/// No graph violates a statement, so the verdict is put into the store.
+#[test]
+fn a_violated_statement_gives_status_3() {
+    let s = Scratch::ran(SWEEP);
+    let log = s.bytes("a/.store/1.log");
+    let frame_length =
+        |at: usize| 12 + u32::from_le_bytes(log[at..at + 4].try_into().unwrap()) as usize;
+    let start = 12 + frame_length(12);
+    let end = start + frame_length(start);
+    let mut trial = log[start + 12..end].to_vec();
+    let at = trial.windows(6).position(|bytes| bytes == b"\x05holds").unwrap();
+    trial.splice(at..at + 6, *b"\x08violated");
+    let (length, checksum) = ((trial.len() as u32).to_le_bytes(), xxh3_64(&trial).to_le_bytes());
+    s.write("a/.store/1.log", [&log[..start], &length, &checksum, &trial, &log[end..]].concat());
+
+    s.run("e.toml --out a").exits(3).says("is refuted by trial");
+    s.run("merge a --out b").exits(3);
+    assert_eq!(
+        s.table("b/verdicts.csv").iter().map(|line| line.number("violated")).sum::<f64>(),
+        1.0
+    );
+}
