@@ -307,7 +307,7 @@ fn merge<W: Weight>(
 }
 
 /// 0, then each partial sum.
-fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
+pub(crate) fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut total = 0;
     let sums = counts.map(|count| {
         total += count;

@@ -1,6 +1,22 @@
-//! Large zeroed allocations.
+//! Large arrays: allocating them, and sharing them out among threads.
 
+use crate::CHUNK_ROWS;
 use bytemuck::Zeroable;
+use std::ops::Range;
+
+/// Splits the values of compressed rows into chunks of whole rows.
+pub fn row_chunks<'a, T>(
+    mut values: &'a mut [T],
+    offsets: &[usize],
+) -> Vec<(Range<usize>, &'a mut [T])> {
+    let n = offsets.len() - 1;
+    let chunks = (0..n).step_by(CHUNK_ROWS).map(|first| first..n.min(first + CHUNK_ROWS));
+    chunks
+        .filter_map(|rows| {
+            Some((rows.clone(), values.split_off_mut(..offsets[rows.end] - offsets[rows.start])?))
+        })
+        .collect()
+}
 
 /// `len` zeros. On Linux a large buffer asks for huge pages, which spare most page faults and most
 /// address translations of a random access pattern.

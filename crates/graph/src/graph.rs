@@ -1,5 +1,7 @@
 //! The graph type.
 
+use crate::assemble::running_totals;
+use crate::buffer::{row_chunks, zeroed};
 use crate::{CHUNK_ROWS, Partition};
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -99,6 +101,60 @@ impl Graph {
             position[old] = Some(new as u32);
         }
         self.filter_rows(kept.iter().copied(), |_, to| position[to])
+    }
+
+    /// The same graph, in which vertex `order[i]` has become vertex `i`.
+    ///
+    /// # Panics
+    /// Unless `order` holds each vertex once.
+    pub fn permuted(&self, order: &[usize]) -> Self {
+        let mut position = vec![u32::MAX; self.vertex_count()];
+        order.iter().enumerate().for_each(|(new, &old)| position[old] = new as u32);
+        assert!(
+            order.len() == position.len() && !position.contains(&u32::MAX),
+            "not a permutation"
+        );
+        let offsets = running_totals(order.iter().map(|&old| self.neighbours(old).len()));
+        let mut targets = zeroed(self.targets.len());
+        let mut weights = zeroed(self.weights.as_ref().map_or(0, Vec::len));
+        let mut weight_chunks =
+            row_chunks(&mut weights, &offsets).into_iter().map(|(_, chunk)| chunk);
+        let chunks = row_chunks(&mut targets, &offsets).into_iter();
+        let chunks: Vec<_> = chunks
+            .map(|chunk| (chunk, weight_chunks.next().filter(|_| self.weights.is_some())))
+            .collect();
+        chunks.into_par_iter().for_each(|((rows, targets), mut weights)| {
+            // Filling first and sorting after lets the lookups overlap.
+            let sources =
+                order[rows.clone()].iter().map(|&old| self.offsets[old]..self.offsets[old + 1]);
+            let places = rows.clone().map(|row| {
+                offsets[row] - offsets[rows.start]..offsets[row + 1] - offsets[rows.start]
+            });
+            for (source, place) in sources.clone().zip(places.clone()) {
+                targets[place].copy_from_slice(&self.targets[source]);
+            }
+            targets.iter_mut().for_each(|target| *target = position[*target as usize]);
+            let mut keys = Vec::new();
+            for (source, place) in sources.zip(places) {
+                let Some((new, old)) = weights.as_deref_mut().zip(self.weights.as_deref()) else {
+                    targets[place].sort_unstable();
+                    continue;
+                };
+                keys.clear();
+                keys.extend(
+                    targets[place.clone()]
+                        .iter()
+                        .zip(0..)
+                        .map(|(&target, index)| u64::from(target) << 32 | index),
+                );
+                keys.sort_unstable();
+                for (arc, &key) in place.zip(&keys) {
+                    (targets[arc], new[arc]) =
+                        ((key >> 32) as u32, old[source.start + key as u32 as usize]);
+                }
+            }
+        });
+        Self::from_rows(offsets, targets, self.weights.is_some().then_some(weights))
     }
 
     /// The same vertices with only the edges that stay inside a cluster.

@@ -11,7 +11,10 @@ impl Partition {
     /// Closes any gaps in the numbering and keeps the labels' order.
     pub fn new(mut labels: Vec<u32>) -> Self {
         let mut used = labels.clone();
-        used.dedup();
+        if let Some(&last) = labels.iter().max().filter(|&&last| (last as usize) < labels.len()) {
+            let mut seen = vec![false; last as usize + 1];
+            used.retain(|&label| !std::mem::replace(&mut seen[label as usize], true));
+        }
         used.sort_unstable();
         used.dedup();
         if used.last().is_some_and(|&last| last as usize >= used.len()) {

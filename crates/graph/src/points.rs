@@ -1,5 +1,7 @@
 //! Points in space: data, embeddings and blocks of vectors.
 
+use rayon::prelude::*;
+
 /// `n` points of one dimension: a row-major `n × dimension` matrix.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Points {
@@ -74,6 +76,10 @@ impl Points {
 
     /// The points at `indices`, in that order.
     pub fn select(&self, indices: &[usize]) -> Self {
-        Self::new(self.dimension, indices.iter().flat_map(|&i| self.row(i)).copied().collect())
+        let mut selected = Self::zeros(indices.len(), self.dimension);
+        let rows =
+            selected.values.par_chunks_exact_mut(self.dimension).with_min_len(crate::CHUNK_ROWS);
+        rows.zip(indices).for_each(|(row, &index)| row.copy_from_slice(self.row(index)));
+        selected
     }
 }

@@ -1,7 +1,7 @@
 //! Projecting known eigenvectors out of blocks and panels.
 
 use crate::Laplacian;
-use crate::product::{Scalar, for_each_row, lanes, load, store};
+use crate::product::{Scalar, for_each_row, lanes, load, store, vectorized};
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -44,8 +44,18 @@ impl<'a> Deflation<'a> {
     pub(crate) fn remove_from_block(self, block: &mut Points) {
         let width = block.dimension();
         for first in (0..width).step_by(8) {
-            self.remove::<f64, 8>(block.values_mut(), width, first, |_| 1.0);
+            self.remove_from_rows::<8>(block.values_mut(), width, first);
         }
+    }
+
+    /// For `W` columns, from `first` on, of rows with `stride` values.
+    pub(crate) fn remove_from_rows<const W: usize>(
+        self,
+        values: &mut [f64],
+        stride: usize,
+        first: usize,
+    ) {
+        self.remove::<f64, W>(values, stride, first, |_| 1.0);
     }
 
     /// For a panel in the operator's basis.
@@ -68,7 +78,7 @@ impl<'a> Deflation<'a> {
         let chunk_overlaps = |(chunk, rows): (usize, &[T])| {
             let (mut null, mut columns) =
                 (vec![[0.0; W]; self.nullity], vec![[0.0; W]; self.count]);
-            pulp::Arch::new().dispatch(
+            vectorized(
                 #[inline(always)]
                 || {
                     for (row, values) in (chunk * CHUNK_ROWS..).zip(rows.chunks_exact(stride)) {

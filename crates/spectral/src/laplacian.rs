@@ -69,6 +69,25 @@ impl<'g> Laplacian<'g> {
         })
     }
 
+    /// The same operator on `graph`, which is this one's graph [permuted](Graph::permuted) by `order`.
+    pub(crate) fn permuted<'p>(&self, graph: &'p Graph, order: &[usize]) -> Laplacian<'p> {
+        let permute = |values: &Vec<f64>| {
+            order.par_iter().with_min_len(CHUNK_ROWS).map(|&v| values[v]).collect::<Vec<_>>()
+        };
+        let root_mass = permute(&self.root_mass);
+        Laplacian {
+            graph,
+            scale: self.scale,
+            basis: permute(&self.basis),
+            pull: permute(&self.pull),
+            diagonal: self.diagonal.as_ref().map(permute),
+            entries: graph.rows().2.map(|weights| scaled_weights(graph, weights, &root_mass)),
+            single_entries: OnceLock::new(),
+            null_entries: permute(&self.null_entries),
+            root_mass,
+        }
+    }
+
     pub fn graph(&self) -> &'g Graph {
         self.graph
     }
@@ -121,16 +140,7 @@ fn scaled_weights(graph: &Graph, weights: &[f64], root_mass: &[f64]) -> Vec<f64>
     let (offsets, targets, _) = graph.rows();
     let inverse: Vec<f64> = root_mass.iter().map(|root| root.recip()).collect();
     let mut entries = graph::buffer::zeroed(weights.len());
-    let mut rest = &mut entries[..];
-    let chunks = (0..inverse.len())
-        .step_by(CHUNK_ROWS)
-        .map(|first| first..inverse.len().min(first + CHUNK_ROWS));
-    let parts: Vec<_> = chunks
-        .filter_map(|rows| {
-            Some((rest.split_off_mut(..offsets[rows.end] - offsets[rows.start])?, rows))
-        })
-        .collect();
-    parts.into_par_iter().for_each(|(part, rows)| {
+    graph::buffer::row_chunks(&mut entries, offsets).into_par_iter().for_each(|(rows, part)| {
         let base = offsets[rows.start];
         for row in rows {
             for arc in offsets[row]..offsets[row + 1] {

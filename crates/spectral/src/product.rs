@@ -86,8 +86,27 @@ pub(crate) fn lanes<T: Scalar, const W: usize>(value: impl Fn(usize) -> T) -> [T
 pub(crate) fn load<T: Scalar, const W: usize>(values: &[T]) -> [T; W] {
     match values.first_chunk() {
         Some(&full) => full,
-        None => lanes(|lane| values.get(lane).copied().unwrap_or(T::zeroed())),
+        None => load_partial(values),
     }
+}
+
+// The partial rows are kept out of line, or a full row's copy becomes a call to `memcpy` too.
+#[inline(never)]
+fn load_partial<T: Scalar, const W: usize>(values: &[T]) -> [T; W] {
+    lanes(|lane| values.get(lane).copied().unwrap_or(T::zeroed()))
+}
+
+#[inline(never)]
+fn store_partial<T: Scalar, const W: usize>(values: &mut [T], row: [T; W]) {
+    values.copy_from_slice(&row[..values.len()]);
+}
+
+/// Runs `work`, which must be `#[inline(always)]`, with the widest vector instructions at hand.
+/// The bound makes it a `FnOnce` by birth; any other closure would be called through a shim that
+/// is compiled without them.
+#[inline(always)]
+pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
 }
 
 /// Overwrites as many of the first `W` values as there are.
@@ -95,7 +114,7 @@ pub(crate) fn load<T: Scalar, const W: usize>(values: &[T]) -> [T; W] {
 pub(crate) fn store<T: Scalar, const W: usize>(values: &mut [T], row: [T; W]) {
     match values.first_chunk_mut() {
         Some(full) => *full = row,
-        None => values.copy_from_slice(&row[..values.len()]),
+        None => store_partial(values, row),
     }
 }
 
@@ -108,7 +127,7 @@ pub(crate) fn for_each_row<T: Send, const N: usize>(
 ) -> [f64; N] {
     let add = |a: [f64; N], b: [f64; N]| lanes(|i| a[i] + b[i]);
     let chunk_sum = |(chunk, rows): (usize, &mut [T])| {
-        pulp::Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || {
                 // A local copy lets what `visit` captured stay in registers.
@@ -169,7 +188,7 @@ impl Laplacian<'_> {
         let (offsets, targets, _) = self.graph().rows();
         let input = input.as_chunks::<W>().0;
         assert!(input.len() == self.size() && (!WEIGHTED || entries.len() == targets.len()));
-        let (pull, diagonal) = (&self.pull[..], self.diagonal.as_deref());
+        let (pull, diagonal) = (&self.pull[..input.len()], self.diagonal.as_deref());
         for_each_row(
             output,
             output.len() / self.size(),
@@ -199,6 +218,13 @@ impl Laplacian<'_> {
                         }
                     }
                 };
+                while W == 1 && arc + 4 <= end {
+                    (even, odd) = (
+                        add_arc(add_arc(even, arc), arc + 2),
+                        add_arc(add_arc(odd, arc + 1), arc + 3),
+                    );
+                    arc += 4;
+                }
                 while arc + 2 <= end {
                     (even, odd) = (add_arc(even, arc), add_arc(odd, arc + 1));
                     arc += 2;

@@ -66,6 +66,10 @@ proptest! {
         let expected: Vec<_> = expected.into_iter().map(|((u, v), w)| (u, v, w)).collect();
         prop_assert_eq!(graph.edges().collect::<Vec<_>>(), expected.clone());
 
+        let order: Vec<usize> = (0..30).map(|v| v * 7 % 30).collect();
+        let renamed = expected.iter().map(|&(u, v, w)| (u * 13 % 30, v * 13 % 30, w));
+        prop_assert_eq!(graph.permuted(&order), Graph::from_edges(30, renamed).unwrap());
+
         let mut lowest: Vec<u32> = (0..30).collect();
         for &(u, v, _) in expected.iter().cycle().take(30 * expected.len()) {
             lowest[u] = lowest[u].min(lowest[v]);

@@ -2,6 +2,7 @@
 //! which filter to apply next, and when to stop.
 
 use super::block::{Block, growth_rate};
+use super::locality::{Levels, REORDER_FROM, inverse};
 use super::shift_invert::{Inverse, Plan};
 use super::{EigenSettings, Found, Solver, SolverChoice, Stop, direct};
 use crate::recurrence::Interval;
@@ -22,6 +23,9 @@ const START_GAIN: f64 = 18.0;
 /// The cap on the degree, which doubles each time that it is reached.
 const FIRST_DEGREE_CAP: usize = 24;
 const MAX_DEGREE: usize = 768;
+/// The same two for a filter of the inverse.
+const FIRST_SOLVES: usize = 2;
+const MAX_SOLVES: usize = 4;
 /// With more products than this ahead, a factorisation is looked into.
 const SLOW_PRODUCTS: f64 = 120.0;
 /// With more products, or solves, than this ahead, the block ends inside a cluster of eigenvalues.
@@ -51,6 +55,29 @@ pub(super) fn lowest(
     settings: &EigenSettings,
     seed: u64,
 ) -> Result<Found, SpectralError> {
+    match Levels::of_geometric(laplacian.graph()) {
+        Some(levels) if laplacian.size() >= REORDER_FROM => {
+            let graph = laplacian.graph().permuted(&levels.order);
+            let found = iterate(
+                &laplacian.permuted(&graph, &levels.order),
+                wanted,
+                settings,
+                Some(&levels),
+                seed,
+            )?;
+            Ok(Found { vectors: found.vectors.select(&inverse(&levels.order)), ..found })
+        }
+        levels => iterate(laplacian, wanted, settings, levels.as_ref(), seed),
+    }
+}
+
+fn iterate(
+    laplacian: &Laplacian,
+    wanted: usize,
+    settings: &EigenSettings,
+    levels: Option<&Levels>,
+    seed: u64,
+) -> Result<Found, SpectralError> {
     let (n, room) = (laplacian.size(), laplacian.size() - laplacian.nullity());
     let width = (wanted + 3 + wanted / 16).next_multiple_of(8).min(room);
     let widest = (8 * width).max(256).min(MAX_BLOCK_VALUES / n).min(room);
@@ -60,11 +87,17 @@ pub(super) fn lowest(
         wanted,
         block: Block::new(laplacian, width),
         bulk: None,
-        plan: Plan::default(),
+        plan: Plan::new(levels.map_or(n / 3, |levels| levels.widest)),
         inverse: None,
         degree_cap: FIRST_DEGREE_CAP,
         products: 0,
     };
+    // A filter has to carry news across the graph about four times.
+    let crossing = levels.map_or(0.0, |levels| 4.0 * levels.depth as f64);
+    if crossing > SLOW_PRODUCTS {
+        state.inverse =
+            state.plan.factorize_if_cheaper(laplacian, width, crossing * state.product_cost(), 0);
+    }
     state.start(seed)?;
     let (mut last_residual, mut promised, mut steps_at_width) = (f64::INFINITY, 0.0_f64, 0);
     let stop = loop {
@@ -123,6 +156,12 @@ impl Iteration<'_> {
     /// Filters a random block against the guessed bulk, and again against all of the upper spectrum
     /// if eigenvalues from above the guess have got into it.
     fn start(&mut self, seed: u64) -> Result<(), SpectralError> {
+        if let Some(inverse) = &mut self.inverse {
+            self.block.start(Interval::WHOLE, 0, seed);
+            inverse.filter(self.laplacian, &mut self.block.vectors, TOP, FIRST_SOLVES, 0);
+            self.products += FIRST_SOLVES;
+            return self.block.rayleigh_ritz();
+        }
         let radius = self.laplacian.bulk_radius().max(0.05);
         let guess_applies = self.laplacian.diagonal.is_none();
         let low = if guess_applies { (1.0 - radius).max(0.1) } else { 0.1 };
@@ -207,11 +246,11 @@ impl Iteration<'_> {
             .count();
         let (slowest, fastest) =
             (self.rate(interval, self.tracked() - 1), self.rate(interval, locked));
-        let cap = if self.inverse.is_some() { 3 } else { self.degree_cap };
+        let cap = if self.inverse.is_some() { MAX_SOLVES } else { self.degree_cap };
         let budget = self.settings.max_products - self.products;
         let degree = ((needed / slowest).ceil().min((MAX_GAIN / fastest).round()) as usize)
             .clamp(1, cap.min(budget));
-        match &self.inverse {
+        match &mut self.inverse {
             Some(inverse) => inverse.filter(
                 self.laplacian,
                 &mut self.block.vectors,

@@ -1,5 +1,6 @@
 //! The value of `λₖ₊₁`, by a Lanczos recurrence that keeps two vectors.
 
+use super::locality::{REORDER_FROM, cluster_order};
 use super::tridiagonal::Tridiagonal;
 use super::{Eigenpairs, Estimate};
 use crate::Laplacian;
@@ -14,7 +15,7 @@ const RESIDUAL_TOLERANCE: f64 = 1e-6;
 const VALUE_TOLERANCE: f64 = 1e-9;
 const RESIDUAL_FLOOR: f64 = 1e-14;
 /// How large the share of the known eigenvectors may grow before they are projected out again.
-const CONTAMINATION: f64 = 1e-6;
+const CONTAMINATION: f64 = 1e-5;
 
 /// The least eigenvalue of `L` compressed to the complement of `pairs`. By Courant–Fischer that is
 /// at most `λₖ₊₁` whatever the pairs are, and it falls short by no more than their residual.
@@ -24,12 +25,32 @@ pub(super) fn lowest_in_complement(
     hint: Option<&[f64]>,
     seed: u64,
 ) -> Estimate {
+    let start = start(laplacian.size(), hint, seed);
+    if laplacian.size() < REORDER_FROM {
+        return iterate(laplacian, pairs, &pairs.vectors, &start);
+    }
+    let order = cluster_order(laplacian.graph(), &pairs.vectors);
+    let graph = laplacian.graph().permuted(&order);
+    iterate(
+        &laplacian.permuted(&graph, &order),
+        pairs,
+        &pairs.vectors.select(&order),
+        &start.select(&order),
+    )
+}
+
+/// `vectors` are those of `pairs`, in this Laplacian's order.
+fn iterate(
+    laplacian: &Laplacian,
+    pairs: &Eigenpairs,
+    vectors: &Points,
+    start: &Points,
+) -> Estimate {
     let (n, k, basis) = (laplacian.size(), pairs.values.len(), &laplacian.basis[..]);
-    let deflation =
-        Deflation::null_space(laplacian).and_columns(&pairs.vectors, laplacian.nullity()..k);
+    let deflation = Deflation::null_space(laplacian).and_columns(vectors, laplacian.nullity()..k);
     let mut rooms = [Panel::default(), Panel::default()];
     let [mut current, mut previous] = rooms.each_mut().map(|room| room.values::<f64>(n));
-    laplacian.gather_panel::<f64, 1>(&start(n, hint, seed), 0, current);
+    laplacian.gather_panel::<f64, 1>(start, 0, current);
     deflation.remove_from_panel::<f64, 1>(current);
 
     // The vectors are not normalised in memory; these are their lengths.

@@ -7,6 +7,7 @@ mod block;
 mod direct;
 mod iteration;
 mod lanczos;
+mod locality;
 mod shift_invert;
 mod tridiagonal;
 

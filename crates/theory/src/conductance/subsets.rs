@@ -13,7 +13,8 @@ struct Search<'a> {
     patterns: Vec<Vec<u16>>,
     /// By high bits and count: the low bits that made good sets when first needed, best first.
     good: Vec<Vec<Option<Vec<u16>>>>,
-    /// The fewest parts that a set is known not to split into; 0 if none is known.
+    twins: Vec<Vec<Set>>,
+    /// The fewest parts that a canonical set is known not to split into; 0 if none is known.
     fails_at: Vec<u8>,
     lower: f64,
     threshold: f64,
@@ -31,12 +32,8 @@ struct Choice {
 
 /// An optimal partition, if `φ_G(k)` is below `upper`. It must be at least `lower`.
 pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<Partition> {
-    // The heaviest vertices matter most, so they get the high bits, which the bounds treat exactly.
-    let (n, degrees) = (graph.vertex_count(), graph.degrees());
-    let lighter = |v: usize| (0..n).filter(|&u| (degrees[u], u) < (degrees[v], v)).count();
-    let bit: Vec<usize> = (0..n).map(lighter).collect();
-    let sorted = Graph::from_edges(n, graph.edges().map(|(u, v, w)| (bit[u], bit[v], w)))
-        .expect("the same edges");
+    let (n, order) = (graph.vertex_count(), most_alike_first(graph));
+    let sorted = graph.permuted(&order);
     let profiles = Profiles::new(&sorted, k);
     let low_bits = profiles.low_bits;
     let mut search = Search {
@@ -45,6 +42,7 @@ pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<
             .map(|count| (0..1 << low_bits).filter(|&low| size(low as Set) == count).collect())
             .collect(),
         good: vec![vec![None; low_bits + 1]; 1 << (n - low_bits)],
+        twins: twin_classes(&sorted),
         fails_at: graph::buffer::zeroed(1 << n),
         lower,
         threshold: to_beat(upper),
@@ -52,13 +50,61 @@ pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<
         best: Vec::new(),
     };
     search.split((1 << n) - 1, k, 0.0);
-    let part_of = |bit: &usize| {
-        search.best.iter().position(|part| part >> bit & 1 == 1).map(|part| part as u32)
+    let mut labels = vec![0; n];
+    for (bit, &vertex) in order.iter().enumerate() {
+        labels[vertex] = search.best.iter().position(|part| part >> bit & 1 == 1)? as u32;
+    }
+    Some(Partition::new(labels))
+}
+
+/// How far two vertices are from being interchangeable: 0 for twins, and at most 1.
+fn unlikeness(graph: &Graph, u: usize, v: usize) -> f64 {
+    let mut difference = [0.0; super::EXACT_UP_TO];
+    graph.neighbours(u).filter(|&(x, _)| x != v).for_each(|(x, w)| difference[x] += w);
+    graph.neighbours(v).filter(|&(x, _)| x != u).for_each(|(x, w)| difference[x] -= w);
+    difference.iter().map(|x| x.abs()).sum::<f64>() / (graph.degrees()[u] + graph.degrees()[v])
+}
+
+/// The vertex of each bit. The most alike half gets the low ones, which the bounds only count.
+fn most_alike_first(graph: &Graph) -> Vec<usize> {
+    let (n, degrees) = (graph.vertex_count(), graph.degrees());
+    let around = |centre: usize| {
+        let mut order: Vec<_> =
+            (0..n).map(|v| (unlikeness(graph, centre, v), degrees[v], v)).collect();
+        order.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        (order[..n / 2].iter().map(|entry| entry.0).sum::<f64>(), order)
     };
-    bit.iter().map(part_of).collect::<Option<_>>().map(Partition::new)
+    let (_, order) = (0..n).map(around).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    order.into_iter().map(|entry| entry.2).collect()
+}
+
+/// For each class of two or more twins, its first 0, 1, 2 … members.
+fn twin_classes(graph: &Graph) -> Vec<Vec<Set>> {
+    let n = graph.vertex_count();
+    let class_of = |v: usize| {
+        (0..n).filter(|&u| unlikeness(graph, u, v) == 0.0).fold(0, |class, u| class | 1 << u)
+    };
+    let classes = (0..n)
+        .map(|v| (v, class_of(v)))
+        .filter(|&(v, class)| size(class) > 1 && lowest(class) == 1 << v);
+    let prefixes = |class: Set| {
+        std::iter::successors(Some(0), |&first| {
+            (first != class).then(|| first | lowest(class ^ first))
+        })
+        .collect()
+    };
+    classes.map(|(_, class)| prefixes(class)).collect()
 }
 
 impl Search<'_> {
+    /// The same set up to exchanging twins, which leaves every conductance alone.
+    fn canonical(&self, set: Set) -> Set {
+        self.twins.iter().fold(set, |set, prefixes| {
+            let class = prefixes[prefixes.len() - 1];
+            set & !class | prefixes[size(set & class)]
+        })
+    }
+
     fn high_and_low(&self, set: Set) -> (Set, Set) {
         (set >> self.profiles.low_bits, set & ((1 << self.profiles.low_bits) - 1))
     }
@@ -87,7 +133,7 @@ impl Search<'_> {
     fn split(&mut self, set: Set, parts: usize, worst: f64) {
         let (conductance, (high, low)) = (&self.profiles.conductance, self.high_and_low(set));
         if conductance[set] >= self.threshold
-            || (parts > 1 && (1..=parts).contains(&usize::from(self.fails_at[set])))
+            || (parts > 1 && (1..=parts).contains(&usize::from(self.fails_at[self.canonical(set)])))
         {
             return;
         } else if parts == 1 {
@@ -124,7 +170,8 @@ impl Search<'_> {
                 }
             }
         }
-        self.fails_at[set] = parts as u8;
+        let canonical = self.canonical(set);
+        self.fails_at[canonical] = parts as u8;
     }
 
     /// Profiles of which every good split has one, the most promising first: those of the part of
