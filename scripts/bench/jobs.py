@@ -102,9 +102,9 @@ class Bench:
         words = ["check", folder / "graph.tsv", "--partition", folder / "partition.tsv"]
         return partial(self.command, phase, ["lambda_k", "lambda_k_plus_1"], *words)
 
-    def check(self, n: int) -> Job:
+    def check(self, n: int, variants: list[str]) -> Job:
         folder = self.input("blocks", self.size(n), 10)
-        peers = {"eigsh": self.peer("check", "eigsh", folder, 10)}
+        peers = {name: self.peer("check", name, folder, 10) for name in variants}
         title = f"`check`, n = {self.size(n):,}, k = 10"
         return Job(title, self.checker("compute", folder), peers, 10)
 
@@ -194,8 +194,8 @@ def outcomes(row: dict[str, str]) -> Numbers:
 
 
 JOBS: dict[str, Callable[[Bench], Job]] = {
-    "check": lambda bench: bench.check(10**5),
-    "check-large": lambda bench: bench.check(10**6),
+    "check": lambda bench: bench.check(10**5, ["eigsh", "eigsh" + SERIAL]),
+    "check-large": lambda bench: bench.check(10**6, ["eigsh"]),
     "sweep": Bench.sweep,
     "cluster": lambda bench: bench.cluster("blocks", 10**5, 10, BLOCK_PEERS, 3),
     "cluster-large": lambda bench: bench.cluster("blocks", 10**6, 10, BLOCK_PEERS, 5),
