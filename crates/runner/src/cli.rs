@@ -33,7 +33,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
-    Cluster(cluster::Arguments),
+    Cluster(Box<cluster::Arguments>),
     Spectrum(spectrum::Arguments),
     Export(export::Arguments),
     Plot(plot::Arguments),

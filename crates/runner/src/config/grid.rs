@@ -14,6 +14,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const MAX_VARIABLES: usize = 64;
 
+/// A point's block, and which value it takes of each of that block's swept keys.
+pub type Place = (usize, Vec<(usize, usize)>);
+
 pub struct Point {
     /// A hash of the parameters, so that it stays the same when the grid grows.
     pub id: String,
@@ -21,8 +24,7 @@ pub struct Point {
     pub cells: Vec<Cell>,
     pub model: Model,
     pub trials: usize,
-    /// Its block, and which value it takes of each of that block's swept keys.
-    pub place: (usize, Vec<(usize, usize)>),
+    pub place: Place,
 }
 
 pub struct Grid {

@@ -12,7 +12,7 @@ mod source;
 mod values;
 
 pub use conjecture::Conjecture;
-pub use grid::{Grid, Point};
+pub use grid::{Grid, Place, Point};
 pub use methods::{Methods, Variant, apply_setting, parse_method};
 pub use source::Source;
 

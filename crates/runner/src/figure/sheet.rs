@@ -50,7 +50,7 @@ pub fn rounded(value: f64, digits: usize) -> f64 {
 /// A list in `about`, which stays clear of commas and quotes for the sake of pgfplots.
 fn joined(values: &[String]) -> String {
     let escape = |c: char| match c {
-        '|' | ';' | ',' | '"' | '#' | '%' | '\n' | '\r' => format!("~{:02X}", c as u32),
+        '|' | ';' | ',' | '"' | '#' | '%' | '\n' | '\r' | '~' => format!("~{:02X}", c as u32),
         _ => c.to_string(),
     };
     values
@@ -58,6 +58,20 @@ fn joined(values: &[String]) -> String {
         .map(|value| value.chars().map(escape).collect::<String>())
         .collect::<Vec<_>>()
         .join("|")
+}
+
+/// The inverse of [`joined`].
+fn separated(list: &str) -> Vec<String> {
+    let unescape = |part: &str| {
+        let (code, rest) = part.split_at_checked(2)?;
+        Some(format!("{}{rest}", char::from(u8::from_str_radix(code, 16).ok()?)))
+    };
+    let value = |value: &str| {
+        let mut parts = value.split('~');
+        let plain = parts.next().map(String::from);
+        plain.into_iter().chain(parts.filter_map(unescape)).collect()
+    };
+    list.split('|').map(value).collect()
 }
 
 impl<const N: usize> Sheet<N> {
@@ -162,7 +176,7 @@ impl<const N: usize> Sheet<N> {
         for (name, values) in
             held.iter().filter_map(|(key, values)| Some((key.strip_prefix(FOUND)?, values)))
         {
-            sheet.record(name, values.split('|').map(String::from).collect());
+            sheet.record(name, separated(values));
         }
         for index in 0..frame.height() {
             let row: Vec<_> = cells.iter().map(|column| column[index]).collect();

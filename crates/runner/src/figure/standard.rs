@@ -63,7 +63,7 @@ fn quoted(names: &[String]) -> String {
 impl FigureSpec {
     /// What is drawn and what the bands are, in Markdown.
     pub fn caption(&self) -> String {
-        let (x, ys) = (markdown_code(&self.x()), quoted(&self.ys()));
+        let (x, ys) = (markdown_code(self.x()), quoted(&self.ys()));
         let summary = |columns: Vec<String>, main: bool| {
             let phrase = |column: &String| {
                 let (statistic, band) = match self.statistic_of(column, main) {
@@ -82,7 +82,7 @@ impl FigureSpec {
         let mut caption = match self.kind {
             Kind::Recovery | Kind::Line => format!("{} against {x}", summary(self.ys(), true)),
             Kind::Scatter => format!("{ys} against {x}, trial by trial"),
-            Kind::Heatmap => format!("The mean of {} over {x} and {ys}", markdown_code(&self.value())),
+            Kind::Heatmap => format!("The mean of {} over {x} and {ys}", markdown_code(self.value())),
             Kind::Embedding => "The rows of F for one graph, with the least ellipse that holds them, the active points and I\\*".into(),
             Kind::Points => "The data points of one draw, marked by cluster".into(),
         };

@@ -4,7 +4,7 @@
 use super::layout::Origin;
 use super::{Layout, Row, Sheet};
 use crate::cell::{Cell, Column, Kind};
-use crate::config::{Experiment, Point};
+use crate::config::{Experiment, Place, Point};
 use crate::statistics::quantile;
 use std::collections::BTreeMap;
 use theory::{Claim, STATEMENTS};
@@ -28,12 +28,14 @@ pub fn columns(experiment: &Experiment) -> Vec<Column> {
         .collect()
 }
 
+type Ratio = Box<dyn Fn(&Row) -> Option<f64>>;
+
 /// A condition, as a number for each trial that is below 1 where it holds.
 struct Condition {
     name: String,
     /// Whether it is one for recovery, and not for optimality.
     has_shortfall: bool,
-    ratio: Box<dyn Fn(&Row) -> Option<f64>>,
+    ratio: Ratio,
 }
 
 /// The trials of one point so far.
@@ -59,7 +61,7 @@ pub struct Ladder<'a> {
     /// `n`, `phi_partition` and `partition_optimal`.
     columns: [Option<Origin>; 3],
     /// The points that differ in nothing but the ladder's key.
-    series: BTreeMap<(usize, Vec<(usize, usize)>), Vec<Step<'a>>>,
+    series: BTreeMap<Place, Vec<Step<'a>>>,
 }
 
 impl<'a> Ladder<'a> {

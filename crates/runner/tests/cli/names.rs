@@ -39,6 +39,24 @@ fn titles_and_conjectures_come_out_as_typed() {
     }
 }
 
+#[test]
+fn a_columns_name_does_not_change_what_is_drawn() {
+    let drawn = |name: &str| {
+        let [name, ratio] = [name.into(), format!("{name}_ratio")].map(serde_json::Value::from);
+        let labels = format!("x_label = 'x', y_label = 'y', labels = {{ {ratio} = 'r' }}");
+        let s = Scratch::ran(&SWEEP.replace(
+            "figure = [",
+            &format!(
+                "conjecture = [{{ name = {name}, conclusion = 'xi_min < 1' }}]\nfigure = [
+                 {{ name = 'y', kind = 'line', x = 'cross_weight', y = {ratio}, {labels} }},
+                 {{ name = 'x', kind = 'recovery', x = {ratio}, {labels} }},"
+            ),
+        ));
+        [s.read("a/x.svg"), s.read("a/y.svg")]
+    };
+    assert!(drawn(&format!("{NAME}~22|;#")) == drawn("plain"));
+}
+
 #[cfg(unix)]
 #[test]
 fn the_reports_command_remakes_the_folder() {
