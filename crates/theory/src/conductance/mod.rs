@@ -4,6 +4,7 @@ mod branching;
 mod certificate;
 mod profiles;
 mod subsets;
+mod twins;
 
 pub use certificate::Certificate;
 

@@ -1,33 +1,73 @@
 //! The conductance of every set of vertices, and lower bounds on splitting any set further.
 //!
-//! Vertex `v` is bit `v` of a set. A set's *profile* is its high bits and the number of its low
-//! bits. Letting the parts of a split overlap in the low bits leaves a problem over profiles alone,
-//! which dynamic programming solves. It is exact where the low vertices are interchangeable.
+//! Vertex `v` is bit `v` of a set. A set's *profile* is its high bits and its *count*: how many low
+//! bits it has in each of two groups. Letting the parts of a split overlap in the low bits leaves a
+//! problem over profiles alone, which dynamic programming solves. It is exact where the vertices
+//! of each group are interchangeable.
 
 use graph::Graph;
 use rayon::prelude::*;
 
 pub(super) type Set = usize;
 
-/// Room for each count of low bits, from 0 to 12.
-const COUNTS: usize = super::EXACT_UP_TO / 2 + 1;
+/// With more parts than this, two groups cost more to tabulate than they save.
+const TWO_GROUPS_UP_TO: usize = 8;
+
+/// The two groups of low bits. A count is `in_first + (sizes[0] + 1) · in_second`, so counts add.
+#[derive(Clone, Copy)]
+pub(super) struct Groups {
+    pub sizes: [usize; 2],
+}
+
+impl Groups {
+    pub fn new(n: usize, k: usize) -> Self {
+        let second = if k <= TWO_GROUPS_UP_TO { n / 4 } else { 0 };
+        Self { sizes: [n / 2 - second, second] }
+    }
+
+    fn stride(self) -> usize {
+        self.sizes[0] + 1
+    }
+
+    /// How many counts there are.
+    pub fn counts(self) -> usize {
+        self.stride() * (self.sizes[1] + 1)
+    }
+
+    pub fn count(self, low: Set) -> usize {
+        size(low) + self.sizes[0] * size(low >> self.sizes[0])
+    }
+
+    pub fn bits_in(self, count: usize) -> usize {
+        count % self.stride() + count / self.stride()
+    }
+
+    /// The counts of the subsets of a set with this count.
+    pub fn within(self, total: usize) -> impl Iterator<Item = usize> {
+        let in_first = total % self.stride();
+        (0..=total).step_by(self.stride()).flat_map(move |start| start..start + in_first + 1)
+    }
+}
 
 pub(super) struct Profiles {
+    pub groups: Groups,
     pub low_bits: usize,
     pub conductance: Vec<f64>,
-    /// By number of parts less 1, high bits, and count of low bits.
-    bounds: Vec<Vec<[f64; COUNTS]>>,
+    /// By number of parts less 1, high bits, and count.
+    bounds: Vec<Vec<Vec<f64>>>,
 }
 
 impl Profiles {
-    pub fn new(graph: &Graph, k: usize) -> Self {
-        let low_bits = graph.vertex_count() / 2;
+    /// A bound of `upper` or more may come out as infinity.
+    pub fn new(graph: &Graph, groups: Groups, k: usize, upper: f64) -> Self {
+        let low_bits = groups.sizes[0] + groups.sizes[1];
         let conductance = conductances(graph, low_bits);
+        let counts: Vec<usize> = (0..1 << low_bits).map(|low| groups.count(low)).collect();
         let least_by_count = |row: &[f64]| {
-            let mut least = [f64::INFINITY; COUNTS];
+            let mut least = vec![f64::INFINITY; groups.counts()];
             row.iter()
-                .enumerate()
-                .for_each(|(low, &phi)| least[size(low)] = smaller(least[size(low)], phi));
+                .zip(&counts)
+                .for_each(|(&phi, &count)| least[count] = smaller(least[count], phi));
             least
         };
         let mut bounds = vec![
@@ -39,37 +79,41 @@ impl Profiles {
         ];
         for parts in 1..k.max(2) - 1 {
             let (one, rest) = (&bounds[0], &bounds[parts - 1]);
-            let level = (0..one.len())
-                .into_par_iter()
-                .with_min_len(64)
-                .map(|high| add_part(one, rest, high, low_bits));
+            let hopeful: Vec<bool> =
+                rest.iter().map(|bounds| bounds.iter().any(|&bound| bound < upper)).collect();
+            // The new part holds the lowest high bit, if there is any.
+            let level = (0..one.len()).into_par_iter().with_min_len(64).map(|high| {
+                let mut least = vec![f64::INFINITY; groups.counts()];
+                for others in subsets(high ^ lowest(high)).filter(|&others| hopeful[others]) {
+                    add_part(groups, &one[high ^ others], &rest[others], upper, &mut least);
+                }
+                least
+            });
             bounds.push(level.collect());
         }
-        Self { low_bits, conductance, bounds }
+        Self { groups, low_bits, conductance, bounds }
     }
 
-    /// By count of low bits: no set with these high bits splits into `parts < k` parts below this.
-    pub fn bounds(&self, parts: usize, high: Set) -> &[f64; COUNTS] {
+    /// By count: no set with these high bits splits into `parts < k` parts below this.
+    pub fn bounds(&self, parts: usize, high: Set) -> &[f64] {
         &self.bounds[parts - 1][high]
     }
 }
 
-/// The bounds for one more part than `rest` has. That part holds the lowest high bit, if any.
-fn add_part(
-    one: &[[f64; COUNTS]],
-    rest: &[[f64; COUNTS]],
-    high: Set,
-    low_bits: usize,
-) -> [f64; COUNTS] {
-    let (mut least, first) = ([f64::INFINITY; COUNTS], lowest(high));
-    for part in subsets(high ^ first).map(|others| others | first) {
-        for (count, &own) in one[part][..=low_bits].iter().enumerate() {
-            for (least, &other) in least[count..=low_bits].iter_mut().zip(&rest[high ^ part]) {
-                *least = smaller(*least, if own > other { own } else { other });
+/// Lowers `least` to the worse of `part` and `rest`, for each pair of counts that fit together.
+fn add_part(groups: Groups, part: &[f64], rest: &[f64], upper: f64, least: &mut [f64]) {
+    let stride = groups.stride();
+    for (row, own_row) in part.chunks_exact(stride).enumerate() {
+        for (column, &own) in own_row.iter().enumerate().filter(|(_, own)| **own < upper) {
+            for (least, rest) in
+                least[row * stride..].chunks_exact_mut(stride).zip(rest.chunks_exact(stride))
+            {
+                for (least, &other) in least[column..].iter_mut().zip(rest) {
+                    *least = smaller(*least, if own > other { own } else { other });
+                }
             }
         }
     }
-    least
 }
 
 /// Unlike `f64::min`, one instruction.

@@ -3,13 +3,14 @@
 //! A set is *good* when its conductance is below the threshold. A union of good sets is good, so
 //! a set that cannot be split into `j` good parts cannot be split into more.
 
-use super::profiles::{Profiles, Set, lowest, size, subsets};
+use super::profiles::{Groups, Profiles, Set, lowest, size, subsets};
 use super::to_beat;
+use super::twins::{most_alike_first, twin_classes};
 use graph::{Graph, Partition};
 
 struct Search<'a> {
     profiles: &'a Profiles,
-    /// By count: the patterns of that many low bits.
+    /// By count: the patterns of low bits that have it.
     patterns: Vec<Vec<u16>>,
     /// By high bits and count: the low bits that made good sets when first needed, best first.
     good: Vec<Vec<Option<Vec<u16>>>>,
@@ -32,16 +33,19 @@ struct Choice {
 
 /// An optimal partition, if `φ_G(k)` is below `upper`. It must be at least `lower`.
 pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<Partition> {
-    let (n, order) = (graph.vertex_count(), most_alike_first(graph));
+    let (n, groups) = (graph.vertex_count(), Groups::new(graph.vertex_count(), k));
+    let order = most_alike_first(graph, groups.sizes);
     let sorted = graph.permuted(&order);
-    let profiles = Profiles::new(&sorted, k);
+    let profiles = Profiles::new(&sorted, groups, k, upper);
     let low_bits = profiles.low_bits;
     let mut search = Search {
         profiles: &profiles,
-        patterns: (0..=low_bits)
-            .map(|count| (0..1 << low_bits).filter(|&low| size(low as Set) == count).collect())
+        patterns: (0..groups.counts())
+            .map(|count| {
+                (0..1 << low_bits).filter(|&low| groups.count(low as Set) == count).collect()
+            })
             .collect(),
-        good: vec![vec![None; low_bits + 1]; 1 << (n - low_bits)],
+        good: vec![vec![None; groups.counts()]; 1 << (n - low_bits)],
         twins: twin_classes(&sorted),
         fails_at: graph::buffer::zeroed(1 << n),
         lower,
@@ -55,45 +59,6 @@ pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<
         labels[vertex] = search.best.iter().position(|part| part >> bit & 1 == 1)? as u32;
     }
     Some(Partition::new(labels))
-}
-
-/// How far two vertices are from being interchangeable: 0 for twins, and at most 1.
-fn unlikeness(graph: &Graph, u: usize, v: usize) -> f64 {
-    let mut difference = [0.0; super::EXACT_UP_TO];
-    graph.neighbours(u).filter(|&(x, _)| x != v).for_each(|(x, w)| difference[x] += w);
-    graph.neighbours(v).filter(|&(x, _)| x != u).for_each(|(x, w)| difference[x] -= w);
-    difference.iter().map(|x| x.abs()).sum::<f64>() / (graph.degrees()[u] + graph.degrees()[v])
-}
-
-/// The vertex of each bit. The most alike half gets the low ones, which the bounds only count.
-fn most_alike_first(graph: &Graph) -> Vec<usize> {
-    let (n, degrees) = (graph.vertex_count(), graph.degrees());
-    let around = |centre: usize| {
-        let mut order: Vec<_> =
-            (0..n).map(|v| (unlikeness(graph, centre, v), degrees[v], v)).collect();
-        order.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        (order[..n / 2].iter().map(|entry| entry.0).sum::<f64>(), order)
-    };
-    let (_, order) = (0..n).map(around).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    order.into_iter().map(|entry| entry.2).collect()
-}
-
-/// For each class of two or more twins, its first 0, 1, 2 … members.
-fn twin_classes(graph: &Graph) -> Vec<Vec<Set>> {
-    let n = graph.vertex_count();
-    let class_of = |v: usize| {
-        (0..n).filter(|&u| unlikeness(graph, u, v) == 0.0).fold(0, |class, u| class | 1 << u)
-    };
-    let classes = (0..n)
-        .map(|v| (v, class_of(v)))
-        .filter(|&(v, class)| size(class) > 1 && lowest(class) == 1 << v);
-    let prefixes = |class: Set| {
-        std::iter::successors(Some(0), |&first| {
-            (first != class).then(|| first | lowest(class ^ first))
-        })
-        .collect()
-    };
-    classes.map(|(_, class)| prefixes(class)).collect()
 }
 
 impl Search<'_> {
@@ -141,16 +106,17 @@ impl Search<'_> {
             self.best = self.chosen.iter().copied().chain([set]).collect();
             return;
         }
+        let total = self.profiles.groups.count(low);
         for Choice { bound, high: mut own, mut count } in self.first_parts(set, parts) {
             if bound >= self.threshold {
                 break;
             }
             // Either of two parts names the split, so go through the rarer kind.
             if parts == 2
-                && self.good_sets(high ^ own, size(low) - count).len()
+                && self.good_sets(high ^ own, total - count).len()
                     < self.good_sets(own, count).len()
             {
-                (own, count) = (high ^ own, size(low) - count);
+                (own, count) = (high ^ own, total - count);
             }
             let inside = self
                 .good_sets(own, count)
@@ -178,17 +144,21 @@ impl Search<'_> {
     /// one vertex, or of the smallest part, whichever has the fewest sets.
     fn first_parts(&self, set: Set, parts: usize) -> Vec<Choice> {
         let (high, low) = self.high_and_low(set);
+        let groups = self.profiles.groups;
+        let total = groups.count(low);
         let fixed = if parts == 2 { lowest(high) } else { 0 };
-        let is_small = |choice: &Choice| (size(choice.high) + choice.count) * parts <= size(set);
+        let is_small = |choice: &Choice| {
+            (size(choice.high) + groups.bits_in(choice.count)) * parts <= size(set)
+        };
         let (mut choices, mut small_sets, mut sets_with) = (Vec::new(), 0, [0; super::EXACT_UP_TO]);
         for own in subsets(high ^ fixed).map(|others| others | fixed) {
             let (alone, rest) =
                 (self.profiles.bounds(1, own), self.profiles.bounds(parts - 1, high ^ own));
-            for count in (0..=size(low)).filter(|&count| {
-                alone[count] < self.threshold && rest[size(low) - count] < self.threshold
+            for count in groups.within(total).filter(|&count| {
+                alone[count] < self.threshold && rest[total - count] < self.threshold
             }) {
                 choices.push(Choice {
-                    bound: alone[count].max(rest[size(low) - count]),
+                    bound: alone[count].max(rest[total - count]),
                     high: own,
                     count,
                 });
