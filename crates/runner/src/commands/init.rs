@@ -1,6 +1,6 @@
 //! `runner init`
 
-use crate::error::{Result, Status};
+use crate::error::{AtPath, Result, Status};
 
 macro_rules! bundled {
     ($($path:literal),* $(,)?) => {
@@ -8,10 +8,33 @@ macro_rules! bundled {
     };
 }
 
-const FILES: &[(&str, &[u8])] = &bundled!["experiments/sbm.toml",];
+const FILES: &[(&str, &[u8])] = &bundled![
+    "experiments/bisection.toml",
+    "experiments/compressive.toml",
+    "experiments/embedding.toml",
+    "experiments/exact.toml",
+    "experiments/growth.toml",
+    "experiments/ladder.toml",
+    "experiments/methods.toml",
+    "experiments/phase.toml",
+    "experiments/plain.toml",
+    "experiments/points.toml",
+    "experiments/qr-phase.toml",
+    "experiments/qr-rates.toml",
+    "experiments/real.toml",
+    "experiments/sbm.toml",
+    "experiments/unit-weights.toml",
+    "scripts/export_data.py",
+    "scripts/slurm_submit.sh",
+];
 
 pub fn execute() -> Result<Status> {
     super::write_new("".as_ref(), FILES)?;
+    #[cfg(unix)]
+    for (name, _) in FILES.iter().filter(|(_, bytes)| bytes.starts_with(b"#!")) {
+        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        std::fs::set_permissions(name, executable).writing(name.as_ref())?;
+    }
     crate::text::note(format!(
         "wrote {} files under experiments/ and scripts/; try `runner experiments/sbm.toml`",
         FILES.len()
