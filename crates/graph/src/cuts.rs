@@ -1,6 +1,6 @@
 //! The cuts of a partition, and the scores made of them.
 
-use crate::{CHUNK_ROWS, Graph, Partition};
+use crate::{CHUNK_ROWS, Graph, Partition, Sum};
 use rayon::prelude::*;
 
 /// What each cluster `Sᵢ` of a partition holds and loses.
@@ -28,15 +28,11 @@ impl Cuts {
             .map(|v| {
                 let crossing =
                     |(u, w): (usize, f64)| w * f64::from(u8::from(labels[u] != labels[v]));
-                graph.neighbours(v).map(crossing).fold(0.0, |sum, w| sum + w)
+                Sum::of(graph.neighbours(v).map(crossing))
             })
             .collect();
-        let mut cuts = vec![0.0; partition.cluster_count()];
-        let mut volumes = cuts.clone();
-        for (v, &label) in labels.iter().enumerate() {
-            cuts[label as usize] += leaving[v];
-            volumes[label as usize] += graph.degrees()[v];
-        }
+        let [cuts, volumes] =
+            [&leaving, graph.degrees()].map(|terms| Sum::by_cluster(partition, terms));
         Self { cuts, volumes, sizes: partition.sizes(), leaving }
     }
 

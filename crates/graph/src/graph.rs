@@ -2,7 +2,7 @@
 
 use crate::assemble::running_totals;
 use crate::buffer::{row_chunks, zeroed};
-use crate::{CHUNK_ROWS, Partition};
+use crate::{CHUNK_ROWS, Partition, Sum};
 use rayon::prelude::*;
 use std::sync::OnceLock;
 use xxhash_rust::xxh3::Xxh3;
@@ -37,7 +37,7 @@ impl Graph {
             .par_windows(2)
             .with_min_len(CHUNK_ROWS)
             .map(|row| match &weights {
-                Some(all) => all[row[0]..row[1]].iter().fold(0.0, |sum, w| sum + w),
+                Some(all) => Sum::of(all[row[0]..row[1]].iter().copied()),
                 None => (row[1] - row[0]) as f64,
             })
             .collect();
@@ -59,7 +59,7 @@ impl Graph {
 
     /// `μ(V) = Σ d(v)`: twice the total weight.
     pub fn volume(&self) -> f64 {
-        self.degrees.iter().sum()
+        Sum::of(self.degrees.iter().copied())
     }
 
     /// Row offsets, targets and weights. Every target is below `n`; unit weights are not stored.

@@ -14,11 +14,14 @@ pub mod random;
 pub mod scores;
 pub mod similarity;
 
+mod sum;
+
 pub use assemble::{Duplicates, EdgeList, GraphError, Tidied};
 pub use cuts::Cuts;
 pub use graph::Graph;
 pub use partition::Partition;
 pub use points::Points;
+pub use sum::Sum;
 
 /// Rows in one piece of parallel work. It is fixed, so that sums taken piece by piece come out the
 /// same at any thread count.

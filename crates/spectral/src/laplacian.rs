@@ -1,7 +1,7 @@
 //! The Laplacian operators.
 
 use crate::SpectralError;
-use graph::{CHUNK_ROWS, Graph};
+use graph::{CHUNK_ROWS, Graph, Sum};
 use rayon::prelude::*;
 use std::sync::OnceLock;
 
@@ -41,7 +41,7 @@ impl<'g> Laplacian<'g> {
     pub fn with_mass(graph: &'g Graph, mass: &[f64]) -> Result<Self, SpectralError> {
         let (n, degrees) = (graph.vertex_count(), graph.degrees());
         assert!(
-            mass.len() == n && mass.iter().zip(degrees).all(|(s, d)| s >= d),
+            mass.len() == n && mass.iter().zip(degrees).all(|(s, d)| *s >= d * (1.0 - 1e-12)),
             "a mass is below its degree"
         );
         if let Some(vertex) = mass.iter().position(|&s| s == 0.0) {
@@ -106,11 +106,11 @@ impl<'g> Laplacian<'g> {
         self.graph.components().cluster_count()
     }
 
-    /// An allowance for the rounding error of a product with a unit vector. It grows with the
-    /// longest row.
+    /// An allowance for the rounding error of a product with a unit vector. It grows in step
+    /// with the longest row, because equal terms all round the same way.
     pub(crate) fn rounding_error(&self) -> f64 {
         let longest = self.graph.rows().0.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0);
-        f64::EPSILON * (8.0 + 2.0 * (longest as f64).sqrt())
+        f64::EPSILON * (16.0 + longest as f64 / 4.0)
     }
 
     #[inline]
@@ -153,19 +153,12 @@ fn scaled_weights(graph: &Graph, weights: &[f64], root_mass: &[f64]) -> Vec<f64>
     entries
 }
 
-/// Sums each component's mass with compensation, since a null vector's norm must hold to 1e-15.
 fn null_entries(graph: &Graph, mass: &[f64]) -> Vec<f64> {
-    let components = graph.components();
-    let mut totals = vec![(0.0, 0.0); components.cluster_count()];
-    for (&component, s) in components.labels().iter().zip(mass) {
-        let (sum, excess) = totals[component as usize];
-        let term = s - excess;
-        totals[component as usize] = (sum + term, (sum + term - sum) - term);
-    }
+    let (components, totals) = (graph.components(), Sum::by_cluster(graph.components(), mass));
     components
         .labels()
         .iter()
         .zip(mass)
-        .map(|(&component, s)| (s / totals[component as usize].0).sqrt())
+        .map(|(&component, s)| (s / totals[component as usize]).sqrt())
         .collect()
 }

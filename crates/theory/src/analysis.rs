@@ -14,7 +14,7 @@ pub struct Analysis {
     pub lambda_k_plus_1: Bounded,
     /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.
     pub degenerate: bool,
-    /// Whether the eigensolvers converged.
+    /// Whether the eigensolvers converged, and no partition disproves their result.
     pub converged: bool,
     pub hubs: Hubs,
     /// `ξ_min^Y = minᵢ √(dᵢ^Y / μ(Sᵢ))`.
@@ -85,7 +85,7 @@ impl Analysis {
             eigenvalues: spectrum.eigenvalues(),
             lambda_k_plus_1: spectrum.lambda_k_plus_1(),
             degenerate: spectrum.degenerate(),
-            converged: spectrum.converged(),
+            converged: spectrum.converged() && !conductance.contradicts_spectrum(),
             xi_min: Bounded::rounded(
                 hubs.i_star.iter().map(|&hub| indicators.entries[hub]).fold(1.0, f64::min),
             ),

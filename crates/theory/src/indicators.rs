@@ -65,8 +65,15 @@ impl<'a> Indicators<'a> {
             let shadow = quotient.row(self.partition.cluster_of(v));
             row.iter_mut().zip(shadow).for_each(|(x, m)| *x -= self.entries[v] * m);
         });
-        let norm = Bounded::rounded(largest_eigenvalue(spectral::dense::view(&quotient))?);
-        Ok(Quotient { norm, defect: Bounded::within(spectral_norm(&image)?.0, norm.width()) })
+        let norm = largest_eigenvalue(spectral::dense::view(&quotient))?;
+        // A row of 𝓛Ḡ and a chunk of M are plain sums.
+        let longest =
+            (0..graph.vertex_count()).map(|v| graph.neighbours(v).len()).max().unwrap_or(0);
+        let error = norm * f64::EPSILON * (longest + CHUNK_ROWS) as f64;
+        Ok(Quotient {
+            norm: Bounded::within(norm, error),
+            defect: Bounded::within(spectral_norm(&image)?.0, 2.0 * error),
+        })
     }
 }
 

@@ -17,7 +17,10 @@ pub struct Arguments {
 }
 
 pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
-    let read = |path: &PathBuf| {
+    // A shard that never started has no folder; its number is named below.
+    let started: Vec<&PathBuf> = shards.iter().filter(|path| path.exists()).collect();
+    let shards = if started.is_empty() { shards.iter().collect() } else { started };
+    let read = |path: &&PathBuf| {
         Manifest::read(path)?.ok_or_else(|| {
             Error::input(format!("{} is not a shard: it has no manifest.toml", path.display()))
         })
@@ -51,7 +54,7 @@ pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
         )));
     }
 
-    let (experiment, store) = (first.experiment()?, Store::open(shards)?);
+    let (experiment, store) = (first.experiment()?, Store::open(&shards)?);
     let keys = Keys::new(&experiment, &first.numerics);
     let mut lacking = BTreeMap::new();
     for (place, _) in keys.all(&experiment).enumerate().filter(|(_, key)| !store.contains(key)) {

@@ -114,9 +114,12 @@ impl FigureSpec {
 
     /// A series or a panel, such as `k = 3, w = 0.1`.
     pub(super) fn group_label(&self, columns: &[String], cells: &[String]) -> Text {
-        let parts = columns.iter().zip(cells).map(|(column, cell)| {
+        // A setting that a method lacks says nothing beside the method's name.
+        let is_shown =
+            |(_, cell): &(&String, &String)| !cell.is_empty() || cells.iter().all(String::is_empty);
+        let parts = columns.iter().zip(cells).filter(is_shown).map(|(column, cell)| {
             let value = self.value_label(column, cell);
-            let named = ["method", "condition", "model"].contains(&column.as_str())
+            let named = ["method", "condition", "model", "label"].contains(&column.as_str())
                 || self.own_label(cell).is_some();
             if named { value } else { self.symbol(column) + " = " + value }
         });

@@ -6,6 +6,7 @@ mod files;
 mod golden;
 mod grids;
 mod hard_cases;
+mod init;
 mod names;
 mod plot;
 mod refusals;

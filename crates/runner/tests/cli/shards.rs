@@ -47,7 +47,7 @@ fn missing_and_mismatched_shards_are_named() {
     let s = Scratch::with("e.toml", EXPERIMENT);
     (0..3).for_each(|index| drop(s.ok(&format!("e.toml --shard {index}/3 --out s{index}"))));
     s.refuses("merge s0 s2 s2 --out b", "shard 1/3 is missing");
-    s.refuses("merge s0 s1 s3 --out b", "s3 is not a shard");
+    s.refuses("merge s0 s1 s3 --out b", "shard 2/3 is missing");
     s.ok("e.toml --shard 2/3 --out seeded --set seed=1");
     s.refuses(
         "merge s0 s1 seeded --out b",

@@ -63,6 +63,17 @@ impl<'a> Block<'a> {
         );
     }
 
+    /// Adds as much noise as they have length to the Ritz vectors from `first` on. That brings back
+    /// any eigenvector whose eigenvalue an earlier filter had a zero at.
+    pub fn stir(&mut self, first: usize, seed: u64) -> Result<(), SpectralError> {
+        let (columns, scale) = (first..self.width(), (3.0 / self.laplacian.size() as f64).sqrt());
+        randomize(&mut self.remainder, columns.clone(), graph::random::derive(seed, "stir"));
+        for (row, noise) in self.vectors.rows_mut().zip(self.remainder.rows()) {
+            columns.clone().for_each(|column| row[column] += scale * noise[column]);
+        }
+        self.rayleigh_ritz()
+    }
+
     /// Adds random columns up to `width`.
     pub fn widen(&mut self, width: usize, seed: u64) {
         let old = std::mem::replace(self, Self::new(self.laplacian, width)).vectors;

@@ -28,6 +28,8 @@ const FIRST_SOLVES: usize = 2;
 const MAX_SOLVES: usize = 4;
 /// With more products than this ahead, a factorisation is looked into.
 const SLOW_PRODUCTS: f64 = 120.0;
+/// Inverting widens the gaps only between eigenvalues near 0.
+const INVERT_BELOW: f64 = 0.2;
 /// With more products, or solves, than this ahead, the block ends inside a cluster of eigenvalues.
 const CROWDED_PRODUCTS: f64 = 4000.0;
 const CROWDED_SOLVES: f64 = 100.0;
@@ -100,6 +102,7 @@ fn iterate(
     }
     state.start(seed)?;
     let (mut last_residual, mut promised, mut steps_at_width) = (f64::INFINITY, 0.0_f64, 0);
+    let dense_allowed = settings.solver == SolverChoice::Automatic && n <= MAX_DENSE_VERTICES;
     let stop = loop {
         let residual = state.block.residuals[..state.tracked()].iter().copied().fold(0.0, f64::max);
         let gained = (last_residual / residual).ln();
@@ -119,11 +122,12 @@ fn iterate(
         let needed = (residual / state.tolerance()).ln() + 1.0;
         let ahead = needed / state.rate(state.interval(residual), state.tracked() - 1);
         steps_at_width += 1;
-        if state.inverse.is_none() && ahead.max(state.products as f64) > SLOW_PRODUCTS {
-            let work = ahead.min(settings.max_products as f64).max(state.products as f64)
-                * state.product_cost();
-            let dense_allowed =
-                settings.solver == SolverChoice::Automatic && n <= MAX_DENSE_VERTICES;
+        let work = ahead.min(settings.max_products as f64).max(state.products as f64)
+            * state.product_cost();
+        let is_slow = ahead.max(state.products as f64) > SLOW_PRODUCTS;
+        if is_slow && dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3) {
+            return direct::lowest(laplacian, wanted);
+        } else if is_slow && state.inverse.is_none() && state.block.values[wanted - 1] < INVERT_BELOW {
             state.inverse = state.plan.factorize_if_cheaper(
                 laplacian,
                 state.block.width(),
@@ -131,9 +135,10 @@ fn iterate(
                 state.products,
             );
             if state.inverse.is_some() {
-                steps_at_width = 0;
-            } else if dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3) {
-                return direct::lowest(laplacian, wanted);
+                // One more column may now have to converge.
+                state.block.stir(wanted, seed)?;
+                (promised, steps_at_width) = (0.0, 0);
+                continue;
             }
         }
         let crowded =
@@ -177,7 +182,9 @@ impl Iteration<'_> {
                 break;
             }
         }
-        Ok(())
+        // The filter keeps every eigenvector below the interval, but has zeros inside it.
+        let below = self.block.values.partition_point(|&value| value < low);
+        if below < self.wanted { self.block.stir(below, seed) } else { Ok(()) }
     }
 
     /// The columns that must converge.
@@ -211,19 +218,19 @@ impl Iteration<'_> {
             self.block.values[self.tracked() - 1].max(0.0),
             self.block.values[self.block.width() - 1],
         );
+        // A block inside one multiple eigenvalue shows no gap, but its errors lie far above it.
+        let is_multiple = top - last < residual / 100.0;
         if self.inverse.is_some() {
-            return Interval { low: top.max(last), high: TOP };
+            return Interval {
+                low: top.max(if is_multiple { 2.0 * last } else { last }),
+                high: TOP,
+            };
         }
         let serves = |bulk: &Interval| {
             (bulk.low..=bulk.high).contains(&top) && growth_rate(bulk.argument(last)) > 0.3
         };
         self.bulk.filter(serves).unwrap_or_else(|| {
-            // A block inside one multiple eigenvalue shows no gap, but its errors lie far above it.
-            let margin = if top - last < residual / 100.0 {
-                (6.0 / self.degree_cap as f64).powi(2)
-            } else {
-                1e-12
-            };
+            let margin = if is_multiple { (6.0 / self.degree_cap as f64).powi(2) } else { 1e-12 };
             Interval { low: top.clamp(last + margin * (TOP - last), (last + TOP) / 2.0), high: TOP }
         })
     }

@@ -1,7 +1,7 @@
 //! The value of `λₖ₊₁`, by a Lanczos recurrence that keeps two vectors.
 
 use super::locality::{REORDER_FROM, cluster_order};
-use super::tridiagonal::Tridiagonal;
+use super::tridiagonal::{Ritz, Tridiagonal};
 use super::{Eigenpairs, Estimate};
 use crate::Laplacian;
 use crate::deflation::Deflation;
@@ -9,11 +9,18 @@ use crate::dense::randomize;
 use crate::product::{Panel, for_each_row};
 use graph::Points;
 
-/// The relative residual to stop at. It is the error that is reported.
-const RESIDUAL_TOLERANCE: f64 = 1e-6;
-/// The relative value of residual² / gap to stop at. It is the error that is likely.
+/// The relative residual that is enough, and the one that a small graph goes on to, for at most half
+/// as many steps again.
+const ENOUGH: f64 = 1e-6;
+const PLENTY: f64 = 1e-9;
+/// The relative value of residual² / gap that is enough. It is the error that is likely.
 const VALUE_TOLERANCE: f64 = 1e-9;
 const RESIDUAL_FLOOR: f64 = 1e-14;
+/// The error that is reported, over the residual. An eigenvalue that far below the Ritz value stays
+/// hidden only if the start vector has under 1/100 of its usual share of the eigenvector.
+const SAFETY: f64 = 100.0;
+/// The relative rounding error of the inner products.
+const ROUNDING: f64 = 1e-13;
 /// How large the share of the known eigenvectors may grow before they are projected out again.
 const CONTAMINATION: f64 = 1e-5;
 
@@ -22,21 +29,16 @@ const CONTAMINATION: f64 = 1e-5;
 pub(super) fn lowest_in_complement(
     laplacian: &Laplacian,
     pairs: &Eigenpairs,
-    hint: Option<&[f64]>,
     seed: u64,
 ) -> Estimate {
-    let start = start(laplacian.size(), hint, seed);
+    let mut start = Points::zeros(laplacian.size(), 1);
+    randomize(&mut start, 0..1, graph::random::derive(seed, "lanczos"));
     if laplacian.size() < REORDER_FROM {
         return iterate(laplacian, pairs, &pairs.vectors, &start);
     }
     let order = cluster_order(laplacian.graph(), &pairs.vectors);
     let graph = laplacian.graph().permuted(&order);
-    iterate(
-        &laplacian.permuted(&graph, &order),
-        pairs,
-        &pairs.vectors.select(&order),
-        &start.select(&order),
-    )
+    iterate(&laplacian.permuted(&graph, &order), pairs, &pairs.vectors.select(&order), &start)
 }
 
 /// `vectors` are those of `pairs`, in this Laplacian's order.
@@ -59,7 +61,8 @@ fn iterate(
     let (mut share, mut last_share) = (fresh, 0.0);
     let mut matrix = Tridiagonal::default();
     let (mut beta, mut next_check) = (0.0, 8);
-    let max_steps = pairs.settings.max_products.min(1000 + 2 * n.isqrt());
+    let mut best = Estimate { value: 0.0, error: f64::INFINITY, converged: false };
+    let mut last_step = pairs.settings.max_products.min(1000 + 2 * n.isqrt());
     loop {
         let (scale, carry) = (length.recip(), beta / last_length);
         let [alpha] = laplacian.sweep::<f64, f64, 1, 1>(
@@ -87,40 +90,29 @@ fn iterate(
         (length, last_length) = (beta, length);
 
         let steps = matrix.len();
-        if steps >= next_check.min(max_steps) || beta <= RESIDUAL_TOLERANCE * alpha + RESIDUAL_FLOOR
-        {
-            next_check = steps + 4 + steps / 64;
-            let (value, residual) = matrix.lowest_ritz_pair();
-            let accurate = residual <= RESIDUAL_FLOOR + VALUE_TOLERANCE * value
-                || (residual <= RESIDUAL_TOLERANCE * value
-                    && residual * residual
-                        <= VALUE_TOLERANCE * value * (matrix.eigenvalue(1) - value));
-            if accurate || steps >= max_steps || beta <= RESIDUAL_FLOOR {
-                let error = residual + pairs.residual;
-                // A value below λₖ would be one that the block had missed.
-                let in_order = value + error + pairs.residual >= pairs.values[k - 1];
-                let value = if in_order { value.max(pairs.values[k - 1]) } else { value };
-                return Estimate {
-                    value,
-                    error,
-                    converged: accurate && in_order && pairs.converged(),
-                };
-            }
+        let is_last = steps >= last_step || beta <= RESIDUAL_FLOOR;
+        if steps < next_check && !is_last && beta > ENOUGH * alpha {
+            continue;
+        }
+        next_check = steps + 4 + steps / 64;
+        let Ritz { value, residual, weight } = matrix.lowest_ritz_pair();
+        // A Ritz value with the weight of many eigenvalues may hide each of them that much better.
+        let spread = residual * (n as f64 * weight).sqrt().max(1.0);
+        let is_plenty = spread <= RESIDUAL_FLOOR + PLENTY * value || beta <= RESIDUAL_FLOOR;
+        let is_enough = is_plenty
+            || (spread <= ENOUGH * value
+                && spread * spread <= VALUE_TOLERANCE * value * (matrix.eigenvalue(1) - value));
+        let error = SAFETY * spread + pairs.residual + ROUNDING * value;
+        if is_enough && !best.converged {
+            last_step = if n < REORDER_FROM { steps + steps / 2 + 8 } else { steps };
+        }
+        if !best.converged || error < best.error {
+            best = Estimate { value, error, converged: is_enough || best.converged };
+        }
+        if is_plenty || steps >= last_step {
+            return best;
         }
     }
-}
-
-/// The hint plus as much noise, so that a wrong hint cannot hide an eigenvalue.
-fn start(n: usize, hint: Option<&[f64]>, seed: u64) -> Points {
-    let mut start = Points::zeros(n, 1);
-    randomize(&mut start, 0..1, graph::random::derive(seed, "lanczos"));
-    let noise_length = (n as f64 / 3.0).sqrt();
-    start
-        .values_mut()
-        .iter_mut()
-        .zip(hint.unwrap_or_default())
-        .for_each(|(x, hint)| *x += noise_length * hint);
-    start
 }
 
 /// `target −= factor · other`; returns the target's length.

@@ -84,8 +84,8 @@ impl EigenSettings {
     }
 }
 
-/// An eigenvalue within `value ± error`. The error is a residual norm: it proves that an eigenvalue
-/// is that close, but not that an iterative solver has missed none below it.
+/// An eigenvalue within `value ± error`. The error is at least a residual norm: it proves that an
+/// eigenvalue is that close, but not that an iterative solver has missed none below it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
@@ -108,22 +108,14 @@ pub struct Eigenpairs {
     pub solver: Solver,
     pub stop: Stop,
     settings: EigenSettings,
-    next: Next,
+    /// `λₖ₊₁`, if the solver found it on its way.
+    next: Option<Estimate>,
 }
 
 impl Eigenpairs {
     pub fn converged(&self) -> bool {
         self.stop == Stop::Converged
     }
-}
-
-/// What a solver learnt about `λₖ₊₁` on its way.
-#[derive(Clone, Debug)]
-enum Next {
-    Nothing,
-    /// A unit vector to start from.
-    Hint(Vec<f64>),
-    Known(Estimate),
 }
 
 /// Ritz pairs outside the null space: the wanted ones, then at least one more if there is any.
@@ -159,27 +151,32 @@ pub fn lowest_eigenpairs(
 }
 
 /// `λₖ₊₁`, by Lanczos iteration on the complement of `pairs`, which must be this Laplacian's.
-/// It is exactly 0 when there are more than `k` components.
+/// It is exactly 0 when there are more than `k` components. If it shows that `pairs` lack an
+/// eigenvalue, it is not `converged`.
 pub fn next_eigenvalue(
     laplacian: &Laplacian,
     pairs: &Eigenpairs,
     seed: u64,
 ) -> Result<Estimate, SpectralError> {
-    let (n, k) = (laplacian.size(), pairs.values.len());
-    let hint = match &pairs.next {
-        Next::Known(estimate) => return Ok(*estimate),
-        Next::Hint(vector) => Some(&vector[..]),
-        Next::Nothing => None,
-    };
-    inside_pool(n, || {
-        let estimate = lanczos::lowest_in_complement(laplacian, pairs, hint, seed);
-        if estimate.converged || !pairs.converged() {
-            return Ok(estimate);
-        }
+    if let Some(estimate) = pairs.next {
+        return Ok(estimate);
+    }
+    let k = pairs.values.len();
+    let mut estimate =
+        inside_pool(laplacian.size(), || lanczos::lowest_in_complement(laplacian, pairs, seed));
+    // The Lanczos value errs upward only, so one below λₖ is an eigenvalue that `pairs` lack.
+    let mut agrees = estimate.value * (1.0 + 1e-12) + 2.0 * pairs.residual >= pairs.values[k - 1];
+    if !estimate.converged && agrees && pairs.converged() {
         let settings = EigenSettings { expect_next: false, ..pairs.settings };
-        let more = solve(laplacian, k + 1, &settings, seed)?;
-        Ok(Estimate { value: more.values[k], error: more.residual, converged: more.converged() })
-    })
+        let more = inside_pool(laplacian.size(), || {
+            solve(laplacian, k + 1, &settings, graph::random::derive(seed, "again"))
+        })?;
+        agrees = (more.values[k - 1] - pairs.values[k - 1]).abs() <= more.residual + pairs.residual;
+        estimate =
+            Estimate { value: more.values[k], error: more.residual, converged: more.converged() };
+    }
+    let value = if agrees { estimate.value.max(pairs.values[k - 1]) } else { estimate.value };
+    Ok(Estimate { value, converged: estimate.converged && agrees && pairs.converged(), ..estimate })
 }
 
 /// Thousands of short parallel steps start much sooner from a thread of the pool.
@@ -214,30 +211,19 @@ fn solve(
         solver: Solver::Components,
         stop: Stop::Converged,
         settings: *settings,
-        next: if nullity > k {
-            Next::Known(Estimate { value: 0.0, error: 0.0, converged: true })
-        } else {
-            Next::Nothing
-        },
+        next: (nullity > k).then_some(Estimate { value: 0.0, error: 0.0, converged: true }),
     };
     if let Some(found) = found {
         pairs.values.extend(found.values[..wanted].iter().map(|value| value.max(0.0)));
         pairs.residual += found.residuals[..wanted].iter().map(|r| r * r).sum::<f64>().sqrt();
         (pairs.products, pairs.solver, pairs.stop) = (found.products, found.solver, found.stop);
-        if let Some(&value) = found.values.get(wanted) {
-            if found.solver == Solver::Dense
-                || (found.solver == Solver::ShiftInvert && settings.expect_next)
-            {
-                let error = pairs.residual + found.residuals[wanted];
-                pairs.next = Next::Known(Estimate {
-                    value: value.max(0.0),
-                    error,
-                    converged: pairs.converged(),
-                });
-            } else if settings.expect_next {
-                pairs.next = Next::Hint(found.vectors.rows().map(|row| row[wanted]).collect());
-            }
-        }
+        let has_next = found.solver == Solver::Dense
+            || (found.solver == Solver::ShiftInvert && settings.expect_next);
+        pairs.next = found.values.get(wanted).filter(|_| has_next).map(|value| Estimate {
+            value: value.max(0.0),
+            error: pairs.residual + found.residuals[wanted],
+            converged: pairs.converged(),
+        });
     }
     Ok(pairs)
 }

@@ -15,6 +15,13 @@ pub(super) struct Tridiagonal {
     off_diagonal: Vec<f64>,
 }
 
+pub(super) struct Ritz {
+    pub value: f64,
+    pub residual: f64,
+    /// The squared overlap of its vector with the start vector.
+    pub weight: f64,
+}
+
 impl Tridiagonal {
     pub fn push(&mut self, alpha: f64, beta: f64) {
         self.diagonal.push(alpha);
@@ -44,8 +51,8 @@ impl Tridiagonal {
         low
     }
 
-    /// The lowest Ritz value and the residual norm of its vector, found by inverse iteration.
-    pub fn lowest_ritz_pair(&self) -> (f64, f64) {
+    /// Its vector comes from inverse iteration.
+    pub fn lowest_ritz_pair(&self) -> Ritz {
         let (size, value, beta) = (self.len(), self.eigenvalue(0), &self.off_diagonal);
         let shift = value - 4.0 * f64::EPSILON;
         let mut pivots: Vec<f64> = self.diagonal.iter().map(|alpha| alpha - shift).collect();
@@ -64,6 +71,10 @@ impl Tridiagonal {
             let length = vector.iter().map(|x| x * x).sum::<f64>().sqrt();
             vector.iter_mut().for_each(|x| *x /= length);
         }
-        (value.max(0.0), (beta[size - 1] * vector[size - 1]).abs())
+        Ritz {
+            value: value.max(0.0),
+            residual: (beta[size - 1] * vector[size - 1]).abs(),
+            weight: vector[0] * vector[0],
+        }
     }
 }

@@ -107,6 +107,47 @@ fn complete_graph() {
 }
 
 #[test]
+fn an_eigenvalue_at_a_zero_of_the_first_filter_is_found() {
+    // Twins give the eigenvalue 1, in the middle of the bulk. Here it is λ₂.
+    for n in [100, 130, 150, 600] {
+        let graph = unit_graph(n, (2..n).flat_map(|u| (0..u).map(move |v| (u, v))));
+        let bulk = vec![n as f64 / (n - 1) as f64; n - 3];
+        assert_spectrum(
+            &graph,
+            &[2],
+            [0.0, 1.0, (n + 1) as f64 / (n - 1) as f64].into_iter().chain(bulk),
+        );
+    }
+}
+
+#[test]
+fn the_lowest_of_a_tight_cluster_of_eigenvalues_is_within_its_error() {
+    for split in [3e-8, 3e-7, 3e-6, 3e-5] {
+        let weight = |u: usize, v: usize| match (u / 100 == v / 100, u % 2 == v % 2) {
+            (true, alike) => 1.0 + if alike { split } else { -split },
+            (false, _) => 1e-5 * (u % 2 + v % 2) as f64,
+        };
+        let graph = Graph::from_edges(
+            200,
+            (0..200).flat_map(|u| (0..u).map(move |v| (u, v, weight(u, v)))),
+        )
+        .unwrap();
+        assert_spectrum(&graph, &[2], dense_spectrum(&graph));
+    }
+}
+
+#[test]
+fn a_missed_eigenvalue_is_reported() {
+    let graph = BlockModel::planted(vec![60; 3], 0.3, 0.02).draw(8).unwrap().graph;
+    let laplacian = Laplacian::normalized(&graph).unwrap();
+    let (three, _) = solve(&laplacian, 3, settings(SolverChoice::Sparse));
+    let (mut two, _) = solve(&laplacian, 2, settings(SolverChoice::Sparse));
+    two.values[1] = three.values[2];
+    two.vectors = graph::Points::from_fn(180, 2, |v, column| three.vectors.row(v)[2 * column]);
+    assert!(!next_eigenvalue(&laplacian, &two, 0).unwrap().converged);
+}
+
+#[test]
 fn stars_and_complete_bipartite_graphs() {
     for (a, b) in [(1, 30), (1, 5000), (40, 60)] {
         let graph = unit_graph(a + b, (0..a).flat_map(|u| (a..a + b).map(move |v| (u, v))));
@@ -211,7 +252,7 @@ fn extreme_weights_converge() {
 
 #[test]
 fn a_spent_budget_is_reported() {
-    let graph = cycle(5000);
+    let graph = BlockModel::planted(vec![2000], 0.01, 0.0).draw(9).unwrap().graph;
     let starved = EigenSettings { max_products: 10, ..EigenSettings::for_theory() };
     let (pairs, next) = solve(&Laplacian::normalized(&graph).unwrap(), 3, starved);
     assert_eq!((pairs.stop, next.converged), (Stop::IterationLimit, false));

@@ -105,6 +105,10 @@ impl Conductance {
         if known.status == PhiStatus::Bracket {
             known.narrow(graph, spectrum, rivals())?;
         }
+        if spectrum.converged() && known.contradicts_spectrum() {
+            (known.lower, known.status, known.proof) =
+                (0.0, PhiStatus::Bracket, Proof::Eigenvalues);
+        }
         known.partition_optimal = known.status != PhiStatus::Bracket && known.best == *judged;
         Ok(known)
     }
@@ -120,6 +124,11 @@ impl Conductance {
         self.accept_certificate();
         self.partition_optimal = self.status != PhiStatus::Bracket;
         Ok(self)
+    }
+
+    /// Whether a partition beats the eigenvalues' lower bound, which proves the eigenvalues wrong.
+    pub(crate) fn contradicts_spectrum(&self) -> bool {
+        to_beat(self.spectral_lower.low) > self.upper
     }
 
     fn accept_certificate(&mut self) {

@@ -10,9 +10,6 @@ use rayon::prelude::*;
 
 pub(super) type Set = usize;
 
-/// With more parts than this, two groups cost more to tabulate than they save.
-const TWO_GROUPS_UP_TO: usize = 8;
-
 /// The two groups of low bits. A count is `in_first + (sizes[0] + 1) · in_second`, so counts add.
 #[derive(Clone, Copy)]
 pub(super) struct Groups {
@@ -20,9 +17,8 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub fn new(n: usize, k: usize) -> Self {
-        let second = if k <= TWO_GROUPS_UP_TO { n / 4 } else { 0 };
-        Self { sizes: [n / 2 - second, second] }
+    pub fn new(n: usize) -> Self {
+        Self { sizes: [n / 2 - n / 4, n / 4] }
     }
 
     fn stride(self) -> usize {
@@ -81,11 +77,17 @@ impl Profiles {
             let (one, rest) = (&bounds[0], &bounds[parts - 1]);
             let hopeful: Vec<bool> =
                 rest.iter().map(|bounds| bounds.iter().any(|&bound| bound < upper)).collect();
-            // The new part holds the lowest high bit, if there is any.
             let level = (0..one.len()).into_par_iter().with_min_len(64).map(|high| {
+                // Among few parts the new one is that of the lowest high bit, among many the smallest.
+                let (fixed, most) = if parts < 3 {
+                    (lowest(high), usize::MAX)
+                } else {
+                    (0, (size(high) + low_bits) / (parts + 1))
+                };
                 let mut least = vec![f64::INFINITY; groups.counts()];
-                for others in subsets(high ^ lowest(high)).filter(|&others| hopeful[others]) {
-                    add_part(groups, &one[high ^ others], &rest[others], upper, &mut least);
+                for others in subsets(high ^ fixed).filter(|&others| hopeful[others]) {
+                    let Some(room) = most.checked_sub(size(high ^ others)) else { continue };
+                    add_part(groups, (&one[high ^ others], room), &rest[others], upper, &mut least);
                 }
                 least
             });
@@ -100,10 +102,19 @@ impl Profiles {
     }
 }
 
-/// Lowers `least` to the worse of `part` and `rest`, for each pair of counts that fit together.
-fn add_part(groups: Groups, part: &[f64], rest: &[f64], upper: f64, least: &mut [f64]) {
+/// Lowers `least` to the worse of `part` and `rest`, for each pair of counts that fit together. The
+/// part has at most `room` low bits.
+fn add_part(
+    groups: Groups,
+    (part, room): (&[f64], usize),
+    rest: &[f64],
+    upper: f64,
+    least: &mut [f64],
+) {
     let stride = groups.stride();
-    for (row, own_row) in part.chunks_exact(stride).enumerate() {
+    for (row, own_row) in part.chunks_exact(stride).enumerate().take_while(|&(row, _)| row <= room)
+    {
+        let own_row = &own_row[..=(room - row).min(stride - 1)];
         for (column, &own) in own_row.iter().enumerate().filter(|(_, own)| **own < upper) {
             for (least, rest) in
                 least[row * stride..].chunks_exact_mut(stride).zip(rest.chunks_exact(stride))

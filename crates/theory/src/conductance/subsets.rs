@@ -33,7 +33,7 @@ struct Choice {
 
 /// An optimal partition, if `φ_G(k)` is below `upper`. It must be at least `lower`.
 pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<Partition> {
-    let (n, groups) = (graph.vertex_count(), Groups::new(graph.vertex_count(), k));
+    let (n, groups) = (graph.vertex_count(), Groups::new(graph.vertex_count()));
     let order = most_alike_first(graph, groups.sizes);
     let sorted = graph.permuted(&order);
     let profiles = Profiles::new(&sorted, groups, k, upper);

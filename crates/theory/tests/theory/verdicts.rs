@@ -135,6 +135,38 @@ fn components_as_clusters_hold_with_equality_and_more_are_vacuous() {
 }
 
 #[test]
+fn long_sums_of_equal_weights_violate_nothing() {
+    let m = 30_000;
+    for bridge in [0.0, 1e-9] {
+        let spokes =
+            [0, m].into_iter().flat_map(|hub| (1..m).map(move |leaf| (hub, hub + leaf, 0.1)));
+        let stars = Graph::from_edges(2 * m, spokes.chain([(0, m, bridge)])).unwrap();
+        let a =
+            analyze(&stars, &Partition::new((0..2 * m).map(|v| (v / m) as u32).collect())).unwrap();
+        assert_eq!(with_verdict(Verdict::Holds, &a, right_answer(&a)).len(), STATEMENTS.len());
+    }
+}
+
+#[test]
+fn eigenvalues_that_a_partition_disproves_prove_nothing() {
+    let case = case("theorem3-only");
+    let laplacian = Laplacian::normalized(&case.graph).unwrap();
+    let mut pairs = lowest_eigenpairs(&laplacian, 3, &EigenSettings::for_theory(), 0).unwrap();
+    pairs.values[2] *= 2.0;
+    let a = Analysis::new(
+        &case.graph,
+        &Spectrum::new(&laplacian, &pairs, 0).unwrap(),
+        &case.partition,
+        &Vec::new,
+    )
+    .unwrap();
+    assert_eq!(
+        (a.converged, a.conductance.status, a.conductance.lower),
+        (false, PhiStatus::Bracket, 0.0)
+    );
+}
+
+#[test]
 fn a_denominator_of_zero_gives_no_davis_kahan_bound() {
     // Halves of a complete graph: 𝓛Ḡ = ḠM, and ‖M‖ is λ₃ itself.
     for n in [4, 6, 8, 10, 12] {
