@@ -1,5 +1,7 @@
 //! Sums whose rounding error does not grow with their length.
 
+const SHORT: usize = 128;
+
 /// Kahan's compensated sum. Many equal terms would otherwise all round the same way.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sum {
@@ -15,13 +17,14 @@ impl Sum {
         (self.total, self.excess) = (total, (total - self.total) - term);
     }
 
-    /// Compensates only between short runs, which keeps short sums quick.
+    /// A short sum is not compensated, since that is several times slower.
     #[inline]
-    pub fn of(mut terms: impl ExactSizeIterator<Item = f64>) -> f64 {
-        let mut sum = Self::default();
-        while terms.len() > 0 {
-            sum.add(terms.by_ref().take(64).fold(0.0, |run, term| run + term));
+    pub fn of(terms: impl ExactSizeIterator<Item = f64>) -> f64 {
+        if terms.len() <= SHORT {
+            return terms.fold(0.0, |sum, term| sum + term);
         }
+        let mut sum = Self::default();
+        terms.for_each(|term| sum.add(term));
         sum.total
     }
 

@@ -127,7 +127,10 @@ fn iterate(
         let is_slow = ahead.max(state.products as f64) > SLOW_PRODUCTS;
         if is_slow && dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3) {
             return direct::lowest(laplacian, wanted);
-        } else if is_slow && state.inverse.is_none() && state.block.values[wanted - 1] < INVERT_BELOW {
+        } else if is_slow
+            && state.inverse.is_none()
+            && state.block.values[wanted - 1] < INVERT_BELOW
+        {
             state.inverse = state.plan.factorize_if_cheaper(
                 laplacian,
                 state.block.width(),

@@ -94,7 +94,7 @@ fn iterate(
         if steps < next_check && !is_last && beta > ENOUGH * alpha {
             continue;
         }
-        next_check = steps + 4 + steps / 64;
+        next_check = steps + 10 + steps / 64;
         let Ritz { value, residual, weight } = matrix.lowest_ritz_pair();
         // A Ritz value with the weight of many eigenvalues may hide each of them that much better.
         let spread = residual * (n as f64 * weight).sqrt().max(1.0);

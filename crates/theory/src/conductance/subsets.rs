@@ -14,6 +14,8 @@ struct Search<'a> {
     patterns: Vec<Vec<u16>>,
     /// By high bits and count: the low bits that made good sets when first needed, best first.
     good: Vec<Vec<Option<Vec<u16>>>>,
+    /// The answers of [`Self::open_counts`], each with the threshold that it is for.
+    open: Vec<Vec<(f64, u64)>>,
     twins: Vec<Vec<Set>>,
     /// The fewest parts that a canonical set is known not to split into; 0 if none is known.
     fails_at: Vec<u8>,
@@ -46,6 +48,7 @@ pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<
             })
             .collect(),
         good: vec![vec![None; groups.counts()]; 1 << (n - low_bits)],
+        open: vec![vec![(f64::NAN, 0); 1 << (n - low_bits)]; k],
         twins: twin_classes(&sorted),
         fails_at: graph::buffer::zeroed(1 << n),
         lower,
@@ -89,6 +92,19 @@ impl Search<'_> {
         good
     }
 
+    /// A bit for each count with which these high bits may still split into `parts` good parts.
+    fn open_counts(&mut self, parts: usize, high: Set) -> u64 {
+        let (known_for, counts) = &mut self.open[parts - 1][high];
+        if *known_for != self.threshold {
+            let bounds = self.profiles.bounds(parts, high).iter().rev();
+            (*known_for, *counts) = (
+                self.threshold,
+                bounds.fold(0, |bits, &bound| bits << 1 | u64::from(bound < self.threshold)),
+            );
+        }
+        *counts
+    }
+
     /// At least the number of good sets of a profile.
     fn abundance(&self, high: Set, count: usize) -> usize {
         self.good[high][count].as_ref().unwrap_or(&self.patterns[count]).len()
@@ -97,8 +113,9 @@ impl Search<'_> {
     /// Tries every way to split `set` into `parts` good ones, beside chosen parts as bad as `worst`.
     fn split(&mut self, set: Set, parts: usize, worst: f64) {
         let (conductance, (high, low)) = (&self.profiles.conductance, self.high_and_low(set));
-        if conductance[set] >= self.threshold
-            || (parts > 1 && (1..=parts).contains(&usize::from(self.fails_at[self.canonical(set)])))
+        let canonical = self.canonical(set);
+        if (parts > 1 && (1..=parts).contains(&usize::from(self.fails_at[canonical])))
+            || conductance[set] >= self.threshold
         {
             return;
         } else if parts == 1 {
@@ -106,7 +123,7 @@ impl Search<'_> {
             self.best = self.chosen.iter().copied().chain([set]).collect();
             return;
         }
-        let total = self.profiles.groups.count(low);
+        let (total, mut inside) = (self.profiles.groups.count(low), Vec::new());
         for Choice { bound, high: mut own, mut count } in self.first_parts(set, parts) {
             if bound >= self.threshold {
                 break;
@@ -118,12 +135,14 @@ impl Search<'_> {
             {
                 (own, count) = (high ^ own, total - count);
             }
-            let inside = self
-                .good_sets(own, count)
-                .iter()
-                .map(|&bits| Set::from(bits))
-                .filter(|bits| bits & !low == 0);
-            for bits in inside.collect::<Vec<_>>() {
+            inside.clear();
+            inside.extend(
+                self.good_sets(own, count)
+                    .iter()
+                    .map(|&bits| Set::from(bits))
+                    .filter(|bits| bits & !low == 0),
+            );
+            for &bits in &inside {
                 let part = own << self.profiles.low_bits | bits;
                 if conductance[part] >= self.threshold {
                     break;
@@ -136,13 +155,12 @@ impl Search<'_> {
                 }
             }
         }
-        let canonical = self.canonical(set);
         self.fails_at[canonical] = parts as u8;
     }
 
     /// Profiles of which every good split has one, the most promising first: those of the part of
     /// one vertex, or of the smallest part, whichever has the fewest sets.
-    fn first_parts(&self, set: Set, parts: usize) -> Vec<Choice> {
+    fn first_parts(&mut self, set: Set, parts: usize) -> Vec<Choice> {
         let (high, low) = self.high_and_low(set);
         let groups = self.profiles.groups;
         let total = groups.count(low);
@@ -151,17 +169,18 @@ impl Search<'_> {
             (size(choice.high) + groups.bits_in(choice.count)) * parts <= size(set)
         };
         let (mut choices, mut small_sets, mut sets_with) = (Vec::new(), 0, [0; super::EXACT_UP_TO]);
+        let possible = groups.within(total).fold(0, |counts, count| counts | 1 << count);
         for own in subsets(high ^ fixed).map(|others| others | fixed) {
-            let (alone, rest) =
-                (self.profiles.bounds(1, own), self.profiles.bounds(parts - 1, high ^ own));
-            for count in groups.within(total).filter(|&count| {
-                alone[count] < self.threshold && rest[total - count] < self.threshold
-            }) {
-                choices.push(Choice {
-                    bound: alone[count].max(rest[total - count]),
-                    high: own,
-                    count,
-                });
+            // Reversed, bit `count` tells of the rest's count `total − count`.
+            let mut counts = self.open_counts(1, own)
+                & possible
+                & self.open_counts(parts - 1, high ^ own).reverse_bits() >> (63 - total);
+            while counts != 0 {
+                let count = counts.trailing_zeros() as usize;
+                counts &= counts - 1;
+                let bound = self.profiles.bounds(1, own)[count]
+                    .max(self.profiles.bounds(parts - 1, high ^ own)[total - count]);
+                choices.push(Choice { bound, high: own, count });
             }
         }
         if parts > 2 {
