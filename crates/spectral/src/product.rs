@@ -8,11 +8,14 @@ use bytemuck::Pod;
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 use std::ops::{Add, Mul, Sub};
+use std::sync::Once;
 
 const CACHE_LINE: usize = 64;
 /// A panel of more bytes than this is prefetched, this many arcs ahead.
 const PREFETCH_FROM_BYTES: usize = 1 << 20;
 const PREFETCH_DISTANCE: usize = 32;
+/// A single vector of up to this many bytes is read into the cache before it is gathered from.
+const STREAM_UP_TO_BYTES: usize = 16 << 20;
 
 pub(crate) trait Scalar:
     Pod + Send + Sync + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
@@ -189,11 +192,18 @@ impl Laplacian<'_> {
         let input = input.as_chunks::<W>().0;
         assert!(input.len() == self.size() && (!WEIGHTED || entries.len() == targets.len()));
         let (pull, diagonal) = (&self.pull[..input.len()], self.diagonal.as_deref());
+        let is_shared =
+            W == 1 && input.len() > CHUNK_ROWS && size_of_val(input) <= STREAM_UP_TO_BYTES;
+        let threads = if is_shared { rayon::current_num_threads() } else { 0 };
+        let streamed: &[Once] = &(0..threads).map(|_| Once::new()).collect::<Vec<_>>();
         for_each_row(
             output,
             output.len() / self.size(),
             #[inline(always)]
             move |row, output| {
+                if W == 1 && row % CHUNK_ROWS == 0 {
+                    stream_once(streamed, input.as_flattened());
+                }
                 let (mut arc, end) = (offsets[row], offsets[row + 1]);
                 let (mut even, mut odd) = ([T::zeroed(); W], [T::zeroed(); W]);
                 let add_arc = {
@@ -291,6 +301,18 @@ impl Laplacian<'_> {
                 },
             );
         }
+    }
+}
+
+/// Reads `values` in order, once for each thread. Lines that another core has just written arrive
+/// much sooner that way than one by one at random.
+#[cold]
+fn stream_once<T: Scalar>(streamed: &[Once], values: &[T]) {
+    if let Some(once) = rayon::current_thread_index().and_then(|thread| streamed.get(thread)) {
+        once.call_once(|| {
+            let lines = bytemuck::cast_slice::<T, u8>(values).iter().step_by(CACHE_LINE);
+            std::hint::black_box(lines.fold(0, |all, byte| all ^ byte));
+        });
     }
 }
 

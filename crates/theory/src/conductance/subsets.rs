@@ -16,6 +16,8 @@ struct Search<'a> {
     good: Vec<Vec<Option<Vec<u16>>>>,
     /// The answers of [`Self::open_counts`], each with the threshold that it is for.
     open: Vec<Vec<(f64, u64)>>,
+    /// By number of low bits: a bit for each count of at most that many.
+    counts_up_to: Vec<u64>,
     twins: Vec<Vec<Set>>,
     /// The fewest parts that a canonical set is known not to split into; 0 if none is known.
     fails_at: Vec<u8>,
@@ -49,6 +51,13 @@ pub(super) fn search(graph: &Graph, k: usize, lower: f64, upper: f64) -> Option<
             .collect(),
         good: vec![vec![None; groups.counts()]; 1 << (n - low_bits)],
         open: vec![vec![(f64::NAN, 0); 1 << (n - low_bits)]; k],
+        counts_up_to: (0..=n)
+            .map(|most| {
+                (0..groups.counts())
+                    .map(|count| u64::from(groups.bits_in(count) <= most) << count)
+                    .sum()
+            })
+            .collect(),
         twins: twin_classes(&sorted),
         fails_at: graph::buffer::zeroed(1 << n),
         lower,
@@ -103,11 +112,6 @@ impl Search<'_> {
             );
         }
         *counts
-    }
-
-    /// At least the number of good sets of a profile.
-    fn abundance(&self, high: Set, count: usize) -> usize {
-        self.good[high][count].as_ref().unwrap_or(&self.patterns[count]).len()
     }
 
     /// Tries every way to split `set` into `parts` good ones, beside chosen parts as bad as `worst`.
@@ -165,40 +169,56 @@ impl Search<'_> {
         let groups = self.profiles.groups;
         let total = groups.count(low);
         let fixed = if parts == 2 { lowest(high) } else { 0 };
-        let is_small = |choice: &Choice| {
-            (size(choice.high) + groups.bits_in(choice.count)) * parts <= size(set)
-        };
-        let (mut choices, mut small_sets, mut sets_with) = (Vec::new(), 0, [0; super::EXACT_UP_TO]);
+        let room = |own: Set| (size(set) / parts).checked_sub(size(own));
         let possible = groups.within(total).fold(0, |counts, count| counts | 1 << count);
+        let (mut open, mut small_sets, mut sets_with) = (Vec::new(), 0, [0; super::EXACT_UP_TO]);
         for own in subsets(high ^ fixed).map(|others| others | fixed) {
             // Reversed, bit `count` tells of the rest's count `total − count`.
-            let mut counts = self.open_counts(1, own)
-                & possible
-                & self.open_counts(parts - 1, high ^ own).reverse_bits() >> (63 - total);
-            while counts != 0 {
-                let count = counts.trailing_zeros() as usize;
-                counts &= counts - 1;
-                let bound = self.profiles.bounds(1, own)[count]
-                    .max(self.profiles.bounds(parts - 1, high ^ own)[total - count]);
-                choices.push(Choice { bound, high: own, count });
+            let of_rest = self.open_counts(parts - 1, high ^ own).reverse_bits() >> (63 - total);
+            let counts = self.open_counts(1, own) & possible & of_rest;
+            if counts != 0 {
+                let small = room(own).map_or(0, |room| counts & self.counts_up_to[room]);
+                let sets = |counts: u64| {
+                    bits(counts).map(|count| self.patterns[count].len()).sum::<usize>()
+                };
+                let all_sets = sets(counts);
+                bits(own as u64).for_each(|bit| sets_with[bit] += all_sets);
+                small_sets += sets(small);
+                open.push((own, counts, small));
             }
         }
-        if parts > 2 {
-            for choice in &choices {
-                let sets = self.abundance(choice.high, choice.count);
-                small_sets += if is_small(choice) { sets } else { 0 };
-                (0..self.profiles.low_bits + 1)
-                    .for_each(|bit| sets_with[bit] += sets * (choice.high >> bit & 1));
-            }
-            let rarest = (0..sets_with.len())
-                .filter(|bit| high >> bit & 1 == 1)
-                .min_by_key(|&bit| sets_with[bit]);
-            match rarest.filter(|&bit| sets_with[bit] < small_sets) {
-                Some(bit) => choices.retain(|choice| choice.high >> bit & 1 == 1),
-                None => choices.retain(is_small),
-            }
+        let rarest = bits(high as u64)
+            .min_by_key(|&bit| sets_with[bit])
+            .filter(|&bit| sets_with[bit] < small_sets);
+        let mut choices = Vec::new();
+        for (own, counts, small) in open {
+            let taken = match rarest {
+                _ if parts == 2 => counts,
+                Some(bit) => counts * (own >> bit & 1) as u64,
+                None => small,
+            };
+            let bounds = |count: usize| {
+                (
+                    self.profiles.bounds(1, own)[count],
+                    self.profiles.bounds(parts - 1, high ^ own)[total - count],
+                )
+            };
+            choices.extend(bits(taken).map(|count| Choice {
+                bound: bounds(count).0.max(bounds(count).1),
+                high: own,
+                count,
+            }));
         }
         choices.sort_by(|a, b| a.bound.total_cmp(&b.bound));
         choices
     }
+}
+
+/// The places of the bits that are set.
+fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
 }
