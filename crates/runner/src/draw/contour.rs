@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::range::cell_edges;
 use super::{Grid, Scale};
 
 /// A side of a square: its two nodes `(i, j)`, the lower first.
 type Side = [(usize, usize); 2];
 
-/// The curves on which the grid crosses `level`, interpolated on the axes' scales and continued
-/// straight through the outer half cells. Squares with a corner that is not finite are left out.
+/// The curves on which the grid crosses `level`, interpolated on the axes' scales between the
+/// cells' centres. Squares with a corner that is not finite are left out.
 pub fn curves(grid: &Grid, level: f64, scales: [Scale; 2]) -> Vec<Vec<[f64; 2]>> {
     let (xs, ys) = (nodes(&grid.x, scales[0]), nodes(&grid.y, scales[1]));
     let height = |(i, j): (usize, usize)| grid.values[ys[j].0 * grid.x.len() + xs[i].0] - level;
@@ -55,13 +54,8 @@ pub fn curves(grid: &Grid, level: f64, scales: [Scale; 2]) -> Vec<Vec<[f64; 2]>>
     curves
 }
 
-/// The index and position of each placeable centre, with the outer two repeated at the borders.
+/// The index and position of each placeable centre.
 fn nodes(centres: &[f64], scale: Scale) -> Vec<(usize, f64)> {
     let positions = centres.iter().map(|&centre| scale.forward(centre)).enumerate();
-    let mut nodes: Vec<_> = positions.filter(|(_, position)| position.is_finite()).collect();
-    if let [first, .., last] = cell_edges(centres, scale)[..] {
-        nodes.insert(0, (nodes[0].0, first));
-        nodes.push((nodes[nodes.len() - 1].0, last));
-    }
-    nodes
+    positions.filter(|(_, position)| position.is_finite()).collect()
 }

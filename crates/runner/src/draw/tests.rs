@@ -98,8 +98,8 @@ fn a_contour_follows_a_known_curve() {
     let values = y.iter().flat_map(|y| x.iter().map(move |x: &f64| x.log10() - y)).collect();
     let curves = contour::curves(&Grid { x, y, values }, 0.25, [Scale::Log, Scale::Linear]);
     assert_eq!(curves.len(), 1);
-    let inner = &curves[0][1..curves[0].len() - 1];
-    assert!(inner.len() >= 5 && inner.iter().all(|[x, y]| (x.log10() - y - 0.25).abs() < 1e-12));
+    let curve = &curves[0];
+    assert!(curve.len() >= 5 && curve.iter().all(|[x, y]| (x.log10() - y - 0.25).abs() < 1e-12));
 
     let side = vec![-1.0, 0.0, 1.0];
     let peak = (0..9).map(|index| f64::from(index == 4)).collect();

@@ -1,13 +1,22 @@
 //! The checker can fail, and knows when it cannot tell.
 
-use crate::case;
+use crate::{Case, case};
 use graph::{Graph, Partition, Points};
-use spectral::{EigenSettings, Laplacian, SolverChoice, lowest_eigenpairs};
+use spectral::{EigenSettings, Eigenpairs, Laplacian, SolverChoice, lowest_eigenpairs};
 use theory::*;
 
 fn analysis_of(name: &str) -> Analysis {
     let case = case(name);
     analyze(&case.graph, &case.partition).unwrap()
+}
+
+fn analysis_with(case: &Case, settings: EigenSettings, tamper: fn(&mut Eigenpairs)) -> Analysis {
+    let laplacian = Laplacian::normalized(&case.graph).unwrap();
+    let mut pairs =
+        lowest_eigenpairs(&laplacian, case.partition.cluster_count(), &settings, 0).unwrap();
+    tamper(&mut pairs);
+    let spectrum = Spectrum::new(&laplacian, &pairs, 0).unwrap();
+    Analysis::new(&case.graph, &spectrum, &case.partition, &Vec::new).unwrap()
 }
 
 fn right_answer(analysis: &Analysis) -> Selection<'_> {
@@ -82,21 +91,12 @@ fn a_premise_within_error_is_undecided() {
 
 #[test]
 fn a_solver_that_did_not_converge_decides_nothing() {
-    let case = case("theorem1-holds");
-    let laplacian = Laplacian::normalized(&case.graph).unwrap();
     let starved = EigenSettings {
         max_products: 8,
         solver: SolverChoice::Sparse,
         ..EigenSettings::for_theory()
     };
-    let pairs = lowest_eigenpairs(&laplacian, 3, &starved, 0).unwrap();
-    let a = Analysis::new(
-        &case.graph,
-        &Spectrum::new(&laplacian, &pairs, 0).unwrap(),
-        &case.partition,
-        &Vec::new,
-    )
-    .unwrap();
+    let a = analysis_with(&case("theorem1-holds"), starved, |_| {});
     assert!(!a.converged);
     assert_eq!(with_verdict(Verdict::Undecided, &a, right_answer(&a)).len(), STATEMENTS.len());
 
@@ -149,17 +149,9 @@ fn long_sums_of_equal_weights_violate_nothing() {
 
 #[test]
 fn eigenvalues_that_a_partition_disproves_prove_nothing() {
-    let case = case("theorem3-only");
-    let laplacian = Laplacian::normalized(&case.graph).unwrap();
-    let mut pairs = lowest_eigenpairs(&laplacian, 3, &EigenSettings::for_theory(), 0).unwrap();
-    pairs.values[2] *= 2.0;
-    let a = Analysis::new(
-        &case.graph,
-        &Spectrum::new(&laplacian, &pairs, 0).unwrap(),
-        &case.partition,
-        &Vec::new,
-    )
-    .unwrap();
+    let a = analysis_with(&case("theorem3-only"), EigenSettings::for_theory(), |pairs| {
+        pairs.values[2] *= 2.0
+    });
     assert_eq!(
         (a.converged, a.conductance.status, a.conductance.lower),
         (false, PhiStatus::Bracket, 0.0)
