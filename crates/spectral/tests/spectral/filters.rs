@@ -6,6 +6,21 @@ use spectral::dense::{gram, orthonormalize, polar, symmetric_eigen, times, view}
 use spectral::*;
 
 #[test]
+fn the_four_vertex_laplacian_of_the_lecture() {
+    let graph = unit_graph(4, [(0, 1), (0, 2), (1, 2), (1, 3)]);
+    let laplacian = Laplacian::combinatorial(&graph).unwrap();
+    let columns = laplacian
+        .multiply(&Points::from_fn(4, 4, |i, j| if i == j { laplacian.scale() } else { 0.0 }));
+    let printed = faer::mat![
+        [2.0, -1.0, -1.0, 0.0],
+        [-1.0, 3.0, -1.0, -1.0],
+        [-1.0, -1.0, 2.0, 0.0],
+        [0.0, -1.0, 0.0, 1.0]
+    ];
+    assert!((view(&columns) - printed).norm_max() < 1e-14);
+}
+
+#[test]
 fn a_filter_equals_its_function_of_the_eigenvalues() {
     let star = unit_graph(40, (1..40).map(|v| (0, v)));
     let weighted = BlockModel { cross_weight: 0.3, ..BlockModel::planted(vec![40; 2], 0.4, 0.1) }
