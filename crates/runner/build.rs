@@ -20,6 +20,10 @@ fn main() -> std::io::Result<()> {
         fingerprint(Path::new(source), &mut hasher)?;
     }
     println!("cargo::rustc-env=RUNNER_NUMERICS={:016x}", hasher.digest());
+    let moves = git(&["rev-parse", "--git-path", "logs/HEAD"]);
+    if let Some(log) = moves.filter(|log| Path::new(log).exists()) {
+        println!("cargo::rerun-if-changed={log}");
+    }
     let commit = git(&["rev-parse", "HEAD"]);
     println!("cargo::rustc-env=RUNNER_COMMIT={}", commit.as_deref().unwrap_or("unknown"));
     Ok(())
