@@ -36,8 +36,9 @@ drawing the graph, and the peak memory is the whole process's. Medians of up to 
 
 {table}
 
-<!-- Written by runner: figures.toml / scaling.csv / scaling.pdf / scaling.png / scaling.svg -->
+<!-- Written by runner: {files} -->
 """
+FILES = "README.md / figures.toml / scaling.csv / scaling.pdf / scaling.png / scaling.svg"
 
 
 def measure(bench: Bench, n: int) -> tuple[float, float]:
@@ -67,5 +68,8 @@ def scaling(bench: Bench, largest: float, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     (out / "scaling.csv").write_text("\n".join([HEADER, first_row + ABOUT, *rest, ""]))
     (out / "figures.toml").write_text(FIGURES)
-    (out / "README.md").write_text(README.format(threads=bench.threads, table="\n".join(table)))
+    report = README.format(threads=bench.threads, table="\n".join(table), files=FILES)
+    (out / "README.md").write_text(report)
     bench.run("plot", out)
+    # `plot` adds a caption that speaks of trials and bands, which this figure does not have.
+    (out / "README.md").write_text(report)
