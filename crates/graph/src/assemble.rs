@@ -4,8 +4,8 @@
 //! sorted inside the cache and on its own thread.
 
 use crate::Graph;
-use crate::buffer::zeroed;
-use bytemuck::Zeroable;
+use crate::buffer::{running_totals, split, zeroed};
+use crate::row_sort::{Weight, sort_rows};
 use rayon::prelude::*;
 
 /// A bucket holds about this many arcs.
@@ -127,31 +127,6 @@ impl Graph {
     }
 }
 
-/// An arc's weight: `()` when all are 1, so that none is stored or moved.
-trait Weight: Copy + Zeroable + Send + Sync {
-    const STORED: bool;
-    fn new(weight: f64) -> Self;
-    fn get(self) -> f64;
-}
-
-impl Weight for () {
-    const STORED: bool = false;
-    fn new(_: f64) {}
-    fn get(self) -> f64 {
-        1.0
-    }
-}
-
-impl Weight for f64 {
-    const STORED: bool = true;
-    fn new(weight: f64) -> Self {
-        weight
-    }
-    fn get(self) -> f64 {
-        self
-    }
-}
-
 /// The arcs of some edges, grouped by bucket.
 struct Dealt<W> {
     starts: Vec<usize>,
@@ -159,12 +134,16 @@ struct Dealt<W> {
     self_loops: usize,
 }
 
-/// The finished rows of one bucket. Its counts are of arcs.
+impl<W> Dealt<W> {
+    fn bucket(&self, bucket: usize) -> &[(u32, u32, W)] {
+        &self.arcs[self.starts[bucket]..self.starts[bucket + 1]]
+    }
+}
+
+/// The finished rows of one bucket, which fill the front of its place. Its counts are of arcs.
 #[derive(Default)]
 struct Rows {
     lengths: Vec<usize>,
-    targets: Vec<u32>,
-    weights: Vec<f64>,
     repeats: usize,
     zero_weights: usize,
 }
@@ -186,10 +165,18 @@ fn assemble<W: Weight>(
     // Errors are picked in list order, so that the message is the same at any thread count.
     let dealt: Vec<_> = lists.into_par_iter().map(deal_list).collect();
     let dealt = dealt.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
-    let buckets: Vec<_> = (0..n.div_ceil(1 << shift))
-        .into_par_iter()
-        .map(|bucket| {
-            sort_bucket(&dealt, bucket, bucket << shift..n.min((bucket + 1) << shift), duplicates)
+    let size = |bucket: usize| dealt.iter().map(|piece| piece.bucket(bucket).len()).sum();
+    let starts = running_totals((0..n.div_ceil(1 << shift)).map(size));
+    let (mut targets, mut weights) =
+        (zeroed(starts[starts.len() - 1]), zeroed::<W>(starts[starts.len() - 1]));
+    let places = split(&mut targets, &starts).into_par_iter().zip(split(&mut weights, &starts));
+    let buckets: Vec<_> = places
+        .enumerate()
+        .map(|(bucket, (targets, weights))| {
+            let vertices = bucket << shift..n.min((bucket + 1) << shift);
+            let offsets = group(&dealt, bucket, vertices.clone(), targets, weights);
+            sort_rows(&offsets, targets, weights);
+            tidy(vertices.start, &offsets, targets, weights, duplicates)
         })
         .collect();
     let buckets = buckets.into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -200,10 +187,18 @@ fn assemble<W: Weight>(
     };
     drop(dealt);
     let offsets = running_totals(buckets.iter().flat_map(|rows| &rows.lengths).copied());
-    let targets = concatenate(buckets.iter().map(|rows| &rows.targets[..]).collect());
-    let weights =
-        W::STORED.then(|| concatenate(buckets.iter().map(|rows| &rows.weights[..]).collect()));
-    Ok((Graph::from_rows(offsets, targets, weights), tidied))
+    if offsets[n] < targets.len() {
+        for (bucket, &start) in starts[..buckets.len()].iter().enumerate() {
+            let (first, end) = (offsets[bucket << shift], offsets[n.min((bucket + 1) << shift)]);
+            targets.copy_within(start..start + end - first, first);
+            weights.copy_within(start..start + end - first, first);
+        }
+        targets.truncate(offsets[n]);
+        weights.truncate(offsets[n]);
+        targets.shrink_to_fit();
+        weights.shrink_to_fit();
+    }
+    Ok((Graph::from_rows(offsets, targets, W::stored(weights)), tidied))
 }
 
 fn deal<W: Weight>(
@@ -238,88 +233,75 @@ fn deal<W: Weight>(
     Ok(Dealt { self_loops: pairs.len() - arcs.len() / 2, starts, arcs })
 }
 
-fn sort_bucket<W: Weight>(
+/// Writes a bucket's arcs row by row, and returns the rows' offsets.
+fn group<W: Weight>(
     dealt: &[Dealt<W>],
     bucket: usize,
     vertices: std::ops::Range<usize>,
-    duplicates: Duplicates,
-) -> Result<Rows, GraphError> {
-    let arcs = || {
-        dealt.iter().flat_map(|piece| &piece.arcs[piece.starts[bucket]..piece.starts[bucket + 1]])
-    };
+    targets: &mut [u32],
+    weights: &mut [W],
+) -> Vec<usize> {
+    let arcs = || dealt.iter().flat_map(|piece| piece.bucket(bucket));
     let mut counts = vec![0; vertices.len()];
     arcs().for_each(|arc| counts[arc.0 as usize - vertices.start] += 1);
-    let starts = running_totals(counts.into_iter());
-    let mut next = starts.clone();
-    let mut grouped = vec![(0, W::zeroed()); starts[vertices.len()]];
+    let offsets = running_totals(counts.into_iter());
+    let mut next = offsets.clone();
     arcs().for_each(|&(from, to, weight)| {
         let slot = &mut next[from as usize - vertices.start];
-        grouped[*slot] = (to, weight);
+        (targets[*slot], weights[*slot]) = (to, weight);
         *slot += 1;
     });
+    offsets
+}
 
-    let mut rows = Rows { targets: Vec::with_capacity(grouped.len()), ..Rows::default() };
-    for (from, bounds) in vertices.zip(starts.windows(2)) {
-        let row = &mut grouped[bounds[0]..bounds[1]];
-        row.sort_unstable_by_key(|arc| arc.0);
-        let before = rows.targets.len();
-        for listings in row.chunk_by_mut(|a, b| a.0 == b.0) {
-            rows.repeats += listings.len() - 1;
-            let weight = if let [only] = listings {
-                only.1.get()
-            } else {
-                merge(from, listings, duplicates)?
-            };
-            if weight == 0.0 {
-                rows.zero_weights += 1;
-                continue;
+/// Merges the repeats in sorted rows and drops the weights of 0, closing up the gaps.
+fn tidy<W: Weight>(
+    first_vertex: usize,
+    offsets: &[usize],
+    targets: &mut [u32],
+    weights: &mut [W],
+    duplicates: Duplicates,
+) -> Result<Rows, GraphError> {
+    let (mut rows, mut kept) = (Rows::default(), 0);
+    for (from, row) in (first_vertex..).zip(offsets.windows(2)) {
+        let (mut arc, end, before) = (row[0], row[1], kept);
+        while arc < end {
+            let (to, mut weight, first) = (targets[arc], weights[arc], arc);
+            arc += 1;
+            while arc < end && targets[arc] == to {
+                arc += 1;
             }
-            rows.targets.push(listings[0].0);
-            if W::STORED {
-                rows.weights.push(weight);
+            if arc > first + 1 {
+                rows.repeats += arc - first - 1;
+                weight = W::new(merge([from, to as usize], &mut weights[first..arc], duplicates)?);
+            }
+            if weight.get() == 0.0 {
+                rows.zero_weights += 1;
+            } else {
+                (targets[kept], weights[kept]) = (to, weight);
+                kept += 1;
             }
         }
-        rows.lengths.push(rows.targets.len() - before);
+        rows.lengths.push(kept - before);
     }
     Ok(rows)
 }
 
 /// Sorts the listings first, so that both ends of the edge round their sum alike.
 fn merge<W: Weight>(
-    from: usize,
-    listings: &mut [(u32, W)],
+    [u, v]: [usize; 2],
+    listings: &mut [W],
     duplicates: Duplicates,
 ) -> Result<f64, GraphError> {
-    listings.sort_unstable_by(|a, b| a.1.get().total_cmp(&b.1.get()));
-    let (least, most) = (listings[0].1.get(), listings[listings.len() - 1].1.get());
-    let sum = || listings.iter().map(|arc| arc.1.get()).sum::<f64>();
+    listings.sort_unstable_by(|a, b| a.get().total_cmp(&b.get()));
+    let (least, most) = (listings[0].get(), listings[listings.len() - 1].get());
+    let sum = || listings.iter().map(|weight| weight.get()).sum::<f64>();
     match duplicates {
-        Duplicates::MustAgree if least != most => Err(GraphError::WeightsDisagree {
-            u: from,
-            v: listings[0].0 as usize,
-            first: least,
-            second: most,
-        }),
+        Duplicates::MustAgree if least != most => {
+            Err(GraphError::WeightsDisagree { u, v, first: least, second: most })
+        }
         Duplicates::MustAgree | Duplicates::Max => Ok(most),
         Duplicates::Sum => Ok(sum()),
         Duplicates::Mean => Ok(sum() / listings.len() as f64),
     }
-}
-
-/// 0, then each partial sum.
-pub(crate) fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut total = 0;
-    let sums = counts.map(|count| {
-        total += count;
-        total
-    });
-    std::iter::once(0).chain(sums).collect()
-}
-
-fn concatenate<T: Copy + Zeroable + Send + Sync>(parts: Vec<&[T]>) -> Vec<T> {
-    let mut all = zeroed(parts.iter().map(|part| part.len()).sum());
-    let mut rest = &mut all[..];
-    let places: Vec<_> = parts.iter().filter_map(|part| rest.split_off_mut(..part.len())).collect();
-    places.into_par_iter().zip(parts).for_each(|(place, part)| place.copy_from_slice(part));
-    all
 }

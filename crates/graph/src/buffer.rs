@@ -4,18 +4,21 @@ use crate::CHUNK_ROWS;
 use bytemuck::Zeroable;
 use std::ops::Range;
 
+/// The pieces of `values` between consecutive `offsets`, which start at 0.
+pub(crate) fn split<'a, T>(mut values: &'a mut [T], offsets: &[usize]) -> Vec<&'a mut [T]> {
+    offsets.windows(2).filter_map(|piece| values.split_off_mut(..piece[1] - piece[0])).collect()
+}
+
 /// Splits the values of compressed rows into chunks of whole rows.
 pub fn row_chunks<'a, T>(
-    mut values: &'a mut [T],
+    values: &'a mut [T],
     offsets: &[usize],
 ) -> Vec<(Range<usize>, &'a mut [T])> {
     let n = offsets.len() - 1;
     let chunks = (0..n).step_by(CHUNK_ROWS).map(|first| first..n.min(first + CHUNK_ROWS));
-    chunks
-        .filter_map(|rows| {
-            Some((rows.clone(), values.split_off_mut(..offsets[rows.end] - offsets[rows.start])?))
-        })
-        .collect()
+    let bounds: Vec<_> =
+        chunks.clone().map(|rows| offsets[rows.start]).chain([offsets[n]]).collect();
+    chunks.zip(split(values, &bounds)).collect()
 }
 
 /// `len` zeros. On Linux a large buffer asks for huge pages, which spare most page faults and most
@@ -40,4 +43,14 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Vec<T> {
         }
     }
     values
+}
+
+/// 0, then each partial sum.
+pub fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut total = 0;
+    let sums = counts.map(|count| {
+        total += count;
+        total
+    });
+    std::iter::once(0).chain(sums).collect()
 }

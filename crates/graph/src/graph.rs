@@ -1,7 +1,7 @@
 //! The graph type.
 
-use crate::assemble::running_totals;
-use crate::buffer::{row_chunks, zeroed};
+use crate::buffer::{row_chunks, running_totals, zeroed};
+use crate::row_sort::{Weight, sort_rows};
 use crate::{CHUNK_ROWS, Partition, Sum};
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -114,47 +114,32 @@ impl Graph {
             order.len() == position.len() && !position.contains(&u32::MAX),
             "not a permutation"
         );
-        let offsets = running_totals(order.iter().map(|&old| self.neighbours(old).len()));
-        let mut targets = zeroed(self.targets.len());
-        let mut weights = zeroed(self.weights.as_ref().map_or(0, Vec::len));
-        let mut weight_chunks =
-            row_chunks(&mut weights, &offsets).into_iter().map(|(_, chunk)| chunk);
-        let chunks = row_chunks(&mut targets, &offsets).into_iter();
-        let chunks: Vec<_> = chunks
-            .map(|chunk| (chunk, weight_chunks.next().filter(|_| self.weights.is_some())))
-            .collect();
-        chunks.into_par_iter().for_each(|((rows, targets), mut weights)| {
-            // Filling first and sorting after lets the lookups overlap.
-            let sources =
-                order[rows.clone()].iter().map(|&old| self.offsets[old]..self.offsets[old + 1]);
-            let places = rows.clone().map(|row| {
-                offsets[row] - offsets[rows.start]..offsets[row + 1] - offsets[rows.start]
-            });
-            for (source, place) in sources.clone().zip(places.clone()) {
-                targets[place].copy_from_slice(&self.targets[source]);
-            }
-            targets.iter_mut().for_each(|target| *target = position[*target as usize]);
-            let mut keys = Vec::new();
-            for (source, place) in sources.zip(places) {
-                let Some((new, old)) = weights.as_deref_mut().zip(self.weights.as_deref()) else {
-                    targets[place].sort_unstable();
-                    continue;
-                };
-                keys.clear();
-                keys.extend(
-                    targets[place.clone()]
-                        .iter()
-                        .zip(0..)
-                        .map(|(&target, index)| u64::from(target) << 32 | index),
-                );
-                keys.sort_unstable();
-                for (arc, &key) in place.zip(&keys) {
-                    (targets[arc], new[arc]) =
-                        ((key >> 32) as u32, old[source.start + key as u32 as usize]);
+        match &self.weights {
+            Some(weights) => self.permute_rows(order, &position, weights),
+            None => self.permute_rows(order, &position, &vec![(); self.targets.len()]),
+        }
+    }
+
+    fn permute_rows<W: Weight>(&self, order: &[usize], position: &[u32], old: &[W]) -> Self {
+        let source = |&vertex: &usize| self.offsets[vertex]..self.offsets[vertex + 1];
+        let sources: Vec<_> = order.par_iter().with_min_len(CHUNK_ROWS).map(source).collect();
+        let offsets = running_totals(sources.iter().map(ExactSizeIterator::len));
+        let (mut targets, mut weights) = (zeroed(old.len()), zeroed(old.len()));
+        let chunks = row_chunks(&mut targets, &offsets).into_par_iter();
+        chunks.zip(row_chunks(&mut weights, &offsets)).for_each(
+            |((rows, targets), (_, weights))| {
+                // Three separate passes let the scattered reads of each overlap.
+                for row in rows.clone() {
+                    let place =
+                        offsets[row] - offsets[rows.start]..offsets[row + 1] - offsets[rows.start];
+                    targets[place.clone()].copy_from_slice(&self.targets[sources[row].clone()]);
+                    weights[place].copy_from_slice(&old[sources[row].clone()]);
                 }
-            }
-        });
-        Self::from_rows(offsets, targets, self.weights.is_some().then_some(weights))
+                targets.iter_mut().for_each(|target| *target = position[*target as usize]);
+                sort_rows(&offsets[rows.start..=rows.end], targets, weights);
+            },
+        );
+        Self::from_rows(offsets, targets, W::stored(weights))
     }
 
     /// The same vertices with only the edges that stay inside a cluster.

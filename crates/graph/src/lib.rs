@@ -11,9 +11,9 @@ pub mod models;
 mod partition;
 mod points;
 pub mod random;
+mod row_sort;
 pub mod scores;
 pub mod similarity;
-
 mod sum;
 
 pub use assemble::{Duplicates, EdgeList, GraphError, Tidied};

@@ -1,4 +1,4 @@
-//! How much memory a job may still ask for.
+//! How much memory a job may still ask for, and how much the process keeps.
 
 use std::fs::read_to_string;
 use std::path::Path;
@@ -26,6 +26,17 @@ pub fn to_assemble(vertices: u64, edges: u64) -> u64 {
 /// Whether `bytes` are available. Small requests are granted without asking the system.
 pub fn fits(bytes: u64) -> bool {
     bytes < 1 << 24 || bytes <= available()
+}
+
+/// Lets the process keep up to 64 MB of freed memory for each thread. Otherwise glibc hands it back
+/// after each small trial, and faulting it in again takes a tenth of the time.
+pub fn keep_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set two of the allocator's thresholds, under its own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
 }
 
 /// The least room in any of `groups` or their ancestors. Idle file cache counts as room.

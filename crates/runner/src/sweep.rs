@@ -83,6 +83,7 @@ pub fn split<'a>(experiment: &Experiment, jobs: Vec<Job<'a>>) -> (Vec<Job<'a>>, 
 
 /// Stores each trial as soon as it ends.
 pub fn run(experiment: &Experiment, keys: &Keys, jobs: Vec<Job>, writer: &Writer) -> Result<()> {
+    graph::memory::keep_freed();
     let total = jobs.len();
     let bar = ProgressBar::new(jobs.iter().map(|job| work(&job.point.model) as u64 / 1000).sum());
     bar.set_style(

@@ -12,6 +12,7 @@ use std::ops::Range;
 
 /// Rows that share one random stream. Changing this changes every graph.
 const STREAM_ROWS: usize = 1 << 14;
+const BATCH: usize = 32;
 
 /// The probability of an edge between two clusters.
 #[derive(Clone, Debug, PartialEq)]
@@ -126,12 +127,13 @@ impl BlockModel {
         }
         let lists = chunks.into_par_iter().enumerate().map(|(chunk, (cluster, rows))| {
             let mut sampler = Sampler {
-                vertex_at: &layout.vertex_at,
                 spread: self.weight_spread,
-                rng: chunk_stream(seed, "edges", chunk),
+                draws: Draws::new(chunk_stream(seed, "edges", chunk)),
                 edges: EdgeList::default(),
             };
             self.draw_rows(&mut sampler, &layout, propensities.as_deref(), cluster, rows);
+            let ends = sampler.edges.pairs_mut().as_flattened_mut();
+            ends.iter_mut().for_each(|end| *end = layout.vertex_at[*end as usize]);
             sampler.edges
         });
         let (graph, _) =
@@ -190,25 +192,65 @@ fn propensities(layout: &Layout, exponent: f64, seed: u64) -> Vec<f64> {
     all
 }
 
-/// Draws the pairs `u < v` of a block of rows and columns.
-struct Sampler<'a> {
-    vertex_at: &'a [u32],
-    spread: f64,
+/// A stream's uniform numbers in order, drawn in batches so that their logarithms overlap.
+struct Draws {
     rng: Stream,
+    uniforms: [f64; BATCH],
+    logs: [f64; BATCH],
+    used: usize,
+}
+
+impl Draws {
+    fn new(rng: Stream) -> Self {
+        Self { rng, uniforms: [0.0; BATCH], logs: [0.0; BATCH], used: BATCH }
+    }
+
+    #[inline]
+    fn advance(&mut self) -> usize {
+        if self.used == BATCH {
+            self.refill();
+        }
+        self.used += 1;
+        self.used - 1
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        self.uniforms.fill_with(|| self.rng.random());
+        self.logs = self.uniforms.map(|uniform| libm::log(1.0 - uniform));
+        self.used = 0;
+    }
+
+    #[inline]
+    fn uniform(&mut self) -> f64 {
+        self.uniforms[self.advance()]
+    }
+
+    /// The logarithm of a number that is uniform on `(0, 1]`.
+    #[inline]
+    fn log_of_positive(&mut self) -> f64 {
+        self.logs[self.advance()]
+    }
+}
+
+/// Draws the pairs of positions `u < v` in a block of rows and columns.
+struct Sampler {
+    spread: f64,
+    draws: Draws,
     edges: EdgeList,
 }
 
-impl Sampler<'_> {
+impl Sampler {
     /// The failures before the next success, where `log_failure = ln(1 − p) < 0`.
     #[inline]
     fn failures(&mut self, log_failure: f64) -> usize {
-        (libm::log(positive_uniform(&mut self.rng)) / log_failure) as usize
+        (self.draws.log_of_positive() / log_failure) as usize
     }
 
     #[inline]
     fn add(&mut self, u: usize, v: usize, weight: f64) {
-        let weight = weight * random_factor(self.spread, &mut self.rng);
-        self.edges.push(self.vertex_at[u], self.vertex_at[v], weight);
+        let weight = weight * random_factor(self.spread, || self.draws.uniform());
+        self.edges.push(u as u32, v as u32, weight);
     }
 
     fn uniform(&mut self, rows: Range<usize>, columns: Range<usize>, p: f64, weight: f64) {
@@ -247,7 +289,7 @@ impl Sampler<'_> {
                 if v >= columns.end {
                     break;
                 }
-                if self.rng.random::<f64>() * bound < chance(v) {
+                if self.draws.uniform() * bound < chance(v) {
                     self.add(u, v, weight);
                 }
                 bound = chance(v);

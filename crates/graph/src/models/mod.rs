@@ -76,8 +76,8 @@ fn pairs_among(count: usize) -> f64 {
 
 /// A log-uniform factor between `1/spread` and `spread`.
 #[inline]
-fn random_factor(spread: f64, rng: &mut Stream) -> f64 {
-    if spread == 1.0 { 1.0 } else { libm::pow(spread, 2.0 * rng.random::<f64>() - 1.0) }
+fn random_factor(spread: f64, uniform: impl FnOnce() -> f64) -> f64 {
+    if spread == 1.0 { 1.0 } else { libm::pow(spread, 2.0 * uniform() - 1.0) }
 }
 
 /// Uniform on `(0, 1]`, so that its logarithm is finite.

@@ -96,7 +96,8 @@ fn shuffled_graph(
 ) -> Result<Graph, ModelError> {
     let mut rng = stream(seed, "weights");
     let vertex = |position: usize| layout.vertex_at[position] as usize;
-    let edges = edges
-        .map(|(u, v, weight)| (vertex(u), vertex(v), weight * random_factor(spread, &mut rng)));
+    let edges = edges.map(|(u, v, weight)| {
+        (vertex(u), vertex(v), weight * random_factor(spread, || rng.random()))
+    });
     Ok(Graph::from_edges(layout.vertex_at.len(), edges)?)
 }

@@ -23,6 +23,18 @@ fn repeats_follow_the_chosen_rule() {
 }
 
 #[test]
+fn a_large_list_with_repeats_gives_the_same_graph() {
+    let n = 50_000;
+    let edges =
+        (0..n).flat_map(|u| [1, 7, 900].map(|step| (u, (u + step) % n, (step + u % 5) as f64)));
+    let twice = edges.clone().filter(|edge| edge.0 % 3 == 0).map(|(u, v, w)| (v, u, w));
+    let graph = Graph::from_edges(n, twice.chain(edges.clone())).unwrap();
+    let mut expected: Vec<_> = edges.map(|(u, v, w)| (u.min(v), u.max(v), w)).collect();
+    expected.sort_by_key(|edge| (edge.0, edge.1));
+    assert!(graph.edges().eq(expected));
+}
+
+#[test]
 fn bad_edges_are_refused() {
     for weight in [-1.0, f64::NAN, f64::INFINITY] {
         assert!(matches!(
@@ -53,6 +65,20 @@ fn partitions_compare_up_to_numbering() {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn rows_of_any_length_are_sorted_and_merged(
+        others in prop::collection::vec((1..400u32, (0..4).prop_map(f64::from)), 0..300),
+    ) {
+        let edges: Vec<_> = others.iter().map(|&(v, w)| (v, 0, w)).collect();
+        let (star, _) = Graph::assemble(400, list(&edges), Duplicates::Sum).unwrap();
+        let mut expected = BTreeMap::new();
+        others.iter().for_each(|&(v, w)| *expected.entry(v as usize).or_insert(0.0) += w);
+        expected.retain(|_, w| *w > 0.0);
+        prop_assert!(star.neighbours(0).eq(expected.clone()));
+        let reversed = star.permuted(&(0..400).rev().collect::<Vec<_>>());
+        prop_assert!(reversed.neighbours(399).eq(expected.into_iter().rev().map(|(v, w)| (399 - v, w))));
+    }
 
     #[test]
     fn assembly_and_components_match_plain_ones(
