@@ -1,6 +1,6 @@
 //! Counting eigenvalues without computing any.
 
-use crate::product::{lanes, load, store};
+use crate::panel::{lanes, load, store};
 use crate::recurrence::Workspace;
 use crate::{Damping, Laplacian, Polynomial, Projection};
 
@@ -34,7 +34,7 @@ impl EigenvalueCounter {
                 workspace.each_mut().map(|room| room.values::<f32>(n * W));
             laplacian.gather_panel::<f32, W>(&signs, first, current);
             for step in 1..=order.div_ceil(2) {
-                let [mixed, square] = laplacian.sweep::<f32, f32, W, 2>(
+                let [mixed, square] = laplacian.sweep::<f32, W, 2>(
                     current,
                     previous,
                     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Projecting known eigenvectors out of blocks and panels.
 
 use crate::Laplacian;
-use crate::product::{Scalar, for_each_row, lanes, load, store, vectorized};
+use crate::panel::{Scalar, for_each_row, lanes, load, store, vectorized};
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -44,23 +44,18 @@ impl<'a> Deflation<'a> {
     pub(crate) fn remove_from_block(self, block: &mut Points) {
         let width = block.dimension();
         for first in (0..width).step_by(8) {
-            self.remove_from_rows::<8>(block.values_mut(), width, first);
+            self.remove::<f64, 8>(block.values_mut(), width, first, |row| (row, 1.0));
         }
     }
 
-    /// For `W` columns, from `first` on, of rows with `stride` values.
-    pub(crate) fn remove_from_rows<const W: usize>(
-        self,
-        values: &mut [f64],
-        stride: usize,
-        first: usize,
-    ) {
-        self.remove::<f64, W>(values, stride, first, |_| 1.0);
+    /// For rows of width `W`, of which row `i` belongs to vertex `order[i]`.
+    pub(crate) fn remove_from_permuted<const W: usize>(self, rows: &mut [f64], order: &[usize]) {
+        self.remove::<f64, W>(rows, W, 0, move |row| (order[row], 1.0));
     }
 
     /// For a panel in the operator's basis.
     pub(crate) fn remove_from_panel<T: Scalar, const W: usize>(self, panel: &mut [T]) {
-        self.remove::<T, W>(panel, W, 0, move |row| self.basis[row]);
+        self.remove::<T, W>(panel, W, 0, move |row| (row, self.basis[row]));
     }
 
     #[inline(always)]
@@ -68,12 +63,14 @@ impl<'a> Deflation<'a> {
         &self.vectors[row * self.stride..][..self.count]
     }
 
+    /// For `W` columns, from `first` on, of rows with `stride` values. `place` gives a row's vertex,
+    /// and the basis that it is in.
     fn remove<T: Scalar, const W: usize>(
         self,
         values: &mut [T],
         stride: usize,
         first: usize,
-        basis: impl Fn(usize) -> f64 + Sync + Copy,
+        place: impl Fn(usize) -> (usize, f64) + Sync + Copy,
     ) {
         let chunk_overlaps = |(chunk, rows): (usize, &[T])| {
             let (mut null, mut columns) =
@@ -82,7 +79,7 @@ impl<'a> Deflation<'a> {
                 #[inline(always)]
                 || {
                     for (row, values) in (chunk * CHUNK_ROWS..).zip(rows.chunks_exact(stride)) {
-                        let (values, scale) = (load::<T, W>(&values[first..]), basis(row));
+                        let (values, (row, scale)) = (load::<T, W>(&values[first..]), place(row));
                         let x: [f64; W] = lanes(|lane| values[lane].widen() * scale);
                         add_multiple(
                             &mut null[self.components[row] as usize],
@@ -110,7 +107,7 @@ impl<'a> Deflation<'a> {
             stride,
             #[inline(always)]
             move |row, values| {
-                let mut shadow = [0.0; W];
+                let (mut shadow, (row, basis)) = ([0.0; W], place(row));
                 add_multiple(
                     &mut shadow,
                     self.null_entries[row],
@@ -119,7 +116,7 @@ impl<'a> Deflation<'a> {
                 for (overlap, &entry) in columns.iter().zip(self.row(row)) {
                     add_multiple(&mut shadow, entry, overlap);
                 }
-                let (old, scale) = (load::<T, W>(&values[first..]), basis(row).recip());
+                let (old, scale) = (load::<T, W>(&values[first..]), basis.recip());
                 store::<T, W>(
                     &mut values[first..],
                     lanes(|lane| T::narrow(old[lane].widen() - shadow[lane] * scale)),

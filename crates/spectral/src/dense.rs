@@ -45,7 +45,7 @@ pub fn times(points: &Points, matrix: MatRef<'_, f64>) -> Points {
     product
 }
 
-fn multiply_rows(output: &mut [f64], input: &[f64], matrix: MatRef<'_, f64>) {
+pub(crate) fn multiply_rows(output: &mut [f64], input: &[f64], matrix: MatRef<'_, f64>) {
     let input = view_rows(input, matrix.nrows());
     let output = MatMut::from_row_major_slice_mut(output, input.nrows(), matrix.ncols());
     matmul(output, Accum::Replace, input, matrix, 1.0, Par::Seq);

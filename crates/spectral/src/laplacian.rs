@@ -1,6 +1,7 @@
 //! The Laplacian operators.
 
 use crate::SpectralError;
+use crate::recurrence::Interval;
 use graph::{CHUNK_ROWS, Graph, Sum};
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -126,12 +127,17 @@ impl<'g> Laplacian<'g> {
         self.graph.neighbours(row).map(entry)
     }
 
-    /// The semicircle law's radius for the spectrum around 1: twice the root mean square row norm,
-    /// from a sample of rows. Only a guess.
-    pub(crate) fn bulk_radius(&self) -> f64 {
+    /// A guess at where most of the spectrum lies. By the semicircle law that is around 1, within twice
+    /// the root mean square norm of the rows, of which some are sampled.
+    pub(crate) fn guess_bulk(&self) -> Interval {
+        if self.diagonal.is_some() {
+            return Interval { low: 0.1, high: Interval::TOP };
+        }
         let sample = (0..self.size()).step_by(self.size() / 64 + 1);
         let squares = |row| self.off_diagonal(row).map(|(_, entry)| entry * entry).sum::<f64>();
-        2.0 * (sample.clone().map(squares).sum::<f64>() / sample.count() as f64).sqrt()
+        let mean = sample.clone().map(squares).sum::<f64>() / sample.count() as f64;
+        let radius = (2.0 * mean.sqrt()).max(0.05);
+        Interval { low: (1.0 - radius).max(0.1), high: Interval::TOP.min(1.0 + radius) }
     }
 }
 

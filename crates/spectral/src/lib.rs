@@ -19,6 +19,7 @@ mod deflation;
 pub mod dense;
 mod eigen;
 mod laplacian;
+mod panel;
 mod polynomial;
 mod product;
 mod projection;

@@ -2,7 +2,7 @@
 
 use crate::Laplacian;
 use crate::deflation::Deflation;
-use crate::product::{Panel, Scalar, for_each_row, lanes, load, store};
+use crate::panel::{Panel, Scalar, for_each_row, lanes, load, store};
 use graph::Points;
 
 /// The arithmetic of a filter. `Single` is twice as fast and good to about 1e-6.
@@ -20,6 +20,8 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    /// Safely above the spectrum.
+    pub(crate) const TOP: f64 = 2.0001;
     pub(crate) const WHOLE: Self = Self { low: 0.0, high: 2.0 };
 
     pub(crate) fn centre(self) -> f64 {
@@ -34,6 +36,16 @@ impl Interval {
     pub(crate) fn argument(self, eigenvalue: f64) -> f64 {
         (self.centre() - eigenvalue) / self.radius()
     }
+
+    /// The degree at which the eigenvalue 0 gains this many powers of e.
+    pub(crate) fn degree_for(self, gain: f64) -> usize {
+        (gain / growth_rate(self.argument(0.0))) as usize
+    }
+}
+
+/// How many powers of e a Chebyshev polynomial gains per degree at this argument.
+pub(crate) fn growth_rate(argument: f64) -> f64 {
+    argument.max(1.0).acosh()
 }
 
 pub(crate) type Workspace = [Panel; 3];
@@ -132,7 +144,7 @@ impl Recurrence<'_> {
             let (gain, centre, weight) =
                 (T::narrow(gain), T::narrow(self.interval.centre()), weights(step));
             let has_source = weight.iter().any(|w| w.widen() != 0.0);
-            laplacian.sweep::<T, T, W, 0>(
+            laplacian.sweep::<T, W, 0>(
                 current,
                 previous,
                 #[inline(always)]

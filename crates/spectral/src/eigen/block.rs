@@ -10,11 +10,6 @@ use rayon::prelude::*;
 /// A filter may let a known eigenvector grow by this many powers of e before it is purged.
 const PURGE_GROWTH: f64 = 13.0;
 
-/// How many powers of e a Chebyshev polynomial gains per degree at this argument.
-pub(super) fn growth_rate(argument: f64) -> f64 {
-    argument.max(1.0).acosh()
-}
-
 /// Columns orthogonal to the null space. After [`Block::rayleigh_ritz`] they are Ritz vectors.
 pub(super) struct Block<'a> {
     laplacian: &'a Laplacian<'a>,
@@ -107,7 +102,7 @@ impl<'a> Block<'a> {
             weight: &weight,
             keep: &|column| if column < locked { 1.0 } else { chebyshev(degree, column) },
             locked,
-            purge_every: ((PURGE_GROWTH / growth_rate(interval.argument(0.0))) as usize).max(1),
+            purge_every: interval.degree_for(PURGE_GROWTH).max(1),
         };
         recurrence.run(
             self.laplacian,

@@ -35,6 +35,7 @@ pub(super) fn lowest(laplacian: &Laplacian, wanted: usize) -> Result<Found, Spec
     };
     let residuals = values.iter().enumerate().map(residual).collect();
     Ok(Found {
+        places: None,
         values,
         vectors,
         residuals,

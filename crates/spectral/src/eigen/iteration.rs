@@ -1,15 +1,15 @@
 //! Filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky, J. Comput. Phys. 219, 2006):
 //! which filter to apply next, and when to stop.
 
-use super::block::{Block, growth_rate};
+use super::block::Block;
+use super::cholesky::Plan;
 use super::locality::{Levels, REORDER_FROM, inverse};
-use super::shift_invert::{Inverse, Plan};
+use super::shift_invert::Inverse;
 use super::{EigenSettings, Found, Solver, SolverChoice, Stop, direct};
-use crate::recurrence::Interval;
+use crate::recurrence::{Interval, growth_rate};
 use crate::{Laplacian, SpectralError};
 
-/// Safely above the spectrum.
-const TOP: f64 = 2.0001;
+const TOP: f64 = Interval::TOP;
 /// No residual is asked to fall below this.
 const RESIDUAL_FLOOR: f64 = 1e-14;
 /// A residual this small that has stopped falling is rounding error.
@@ -20,6 +20,10 @@ const MAX_DEFECT: f64 = 1e-13;
 const MAX_GAIN: f64 = 15.0;
 /// The powers of e that the null space would gain in the filter of the random start.
 const START_GAIN: f64 = 18.0;
+/// How far the guess at the top of the spectrum is beyond the bulk, in its radii, and the rise of a
+/// Ritz value that disproves it.
+const CEILING_MARGIN: f64 = 0.05;
+const RISE: f64 = 0.01;
 /// The cap on the degree, which doubles each time that it is reached.
 const FIRST_DEGREE_CAP: usize = 24;
 const MAX_DEGREE: usize = 768;
@@ -44,6 +48,8 @@ struct Iteration<'a> {
     block: Block<'a>,
     /// A guess at the bulk of the spectrum, kept for as long as it serves.
     bulk: Option<Interval>,
+    /// A guess at the top of the spectrum, kept until something above it gets into the block.
+    ceiling: f64,
     plan: Plan,
     inverse: Option<Inverse>,
     degree_cap: usize,
@@ -60,14 +66,9 @@ pub(super) fn lowest(
     match Levels::of_geometric(laplacian.graph()) {
         Some(levels) if laplacian.size() >= REORDER_FROM => {
             let graph = laplacian.graph().permuted(&levels.order);
-            let found = iterate(
-                &laplacian.permuted(&graph, &levels.order),
-                wanted,
-                settings,
-                Some(&levels),
-                seed,
-            )?;
-            Ok(Found { vectors: found.vectors.select(&inverse(&levels.order)), ..found })
+            let permuted = laplacian.permuted(&graph, &levels.order);
+            let found = iterate(&permuted, wanted, settings, Some(&levels), seed)?;
+            Ok(Found { places: Some(inverse(&levels.order)), ..found })
         }
         levels => iterate(laplacian, wanted, settings, levels.as_ref(), seed),
     }
@@ -89,6 +90,7 @@ fn iterate(
         wanted,
         block: Block::new(laplacian, width),
         bulk: None,
+        ceiling: TOP,
         plan: Plan::new(levels.map_or(n / 3, |levels| levels.widest)),
         inverse: None,
         degree_cap: FIRST_DEGREE_CAP,
@@ -97,8 +99,10 @@ fn iterate(
     // A filter has to carry news across the graph about four times.
     let crossing = levels.map_or(0.0, |levels| 4.0 * levels.depth as f64);
     if crossing > SLOW_PRODUCTS {
-        state.inverse =
-            state.plan.factorize_if_cheaper(laplacian, width, crossing * state.product_cost(), 0);
+        state.inverse = state
+            .plan
+            .factorize_if_cheaper(laplacian, width, crossing * state.product_cost(), 0)
+            .map(Inverse::new);
     }
     state.start(seed)?;
     let (mut last_residual, mut promised, mut steps_at_width) = (f64::INFINITY, 0.0_f64, 0);
@@ -131,12 +135,10 @@ fn iterate(
             && state.inverse.is_none()
             && state.block.values[wanted - 1] < INVERT_BELOW
         {
-            state.inverse = state.plan.factorize_if_cheaper(
-                laplacian,
-                state.block.width(),
-                work,
-                state.products,
-            );
+            state.inverse = state
+                .plan
+                .factorize_if_cheaper(laplacian, state.block.width(), work, state.products)
+                .map(Inverse::new);
             if state.inverse.is_some() {
                 // One more column may now have to converge.
                 state.block.stir(wanted, seed)?;
@@ -149,20 +151,20 @@ fn iterate(
         if crowded && steps_at_width > 5 && state.block.width() < widest {
             state.block.widen(widest.min(2 * state.block.width()), seed);
             (promised, steps_at_width, state.degree_cap) = (0.0, 0, FIRST_DEGREE_CAP);
+            state.block.rayleigh_ritz()?;
         } else {
-            promised = state.filter(residual, needed);
+            promised = state.filter(residual, needed, seed)?;
         }
-        state.block.rayleigh_ritz()?;
         last_residual = residual;
     };
     let solver = if state.inverse.is_some() { Solver::ShiftInvert } else { Solver::Chebyshev };
     let Block { values, vectors, residuals, .. } = state.block;
-    Ok(Found { values, vectors, residuals, products: state.products, solver, stop })
+    Ok(Found { values, vectors, places: None, residuals, products: state.products, solver, stop })
 }
 
 impl Iteration<'_> {
     /// Filters a random block against the guessed bulk, and again against all of the upper spectrum
-    /// if eigenvalues from above the guess have got into it.
+    /// if eigenvalues from above the guess have crowded out wanted ones.
     fn start(&mut self, seed: u64) -> Result<(), SpectralError> {
         if let Some(inverse) = &mut self.inverse {
             self.block.start(Interval::WHOLE, 0, seed);
@@ -170,18 +172,21 @@ impl Iteration<'_> {
             self.products += FIRST_SOLVES;
             return self.block.rayleigh_ritz();
         }
-        let radius = self.laplacian.bulk_radius().max(0.05);
-        let guess_applies = self.laplacian.diagonal.is_none();
-        let low = if guess_applies { (1.0 - radius).max(0.1) } else { 0.1 };
-        for high in [if guess_applies { TOP.min(1.0 + radius) } else { TOP }, TOP] {
+        let Interval { low, high } = self.laplacian.guess_bulk();
+        for high in [high, TOP] {
             let interval = Interval { low, high };
-            let degree = (START_GAIN / growth_rate(interval.argument(0.0))) as usize;
-            let degree = degree.min(FIRST_DEGREE_CAP).min(self.settings.max_products);
+            let degree = interval
+                .degree_for(START_GAIN)
+                .min(FIRST_DEGREE_CAP)
+                .min(self.settings.max_products);
             self.block.start(interval, degree, seed);
             self.block.rayleigh_ritz()?;
             self.products += degree + 1;
-            self.bulk = Some(interval);
-            if self.block.values[self.block.width() - 1] <= high {
+            let guess_holds = self.block.values[self.block.width() - 1] <= high;
+            self.bulk = Some(if guess_holds { interval } else { Interval { low, high: TOP } });
+            self.ceiling =
+                if guess_holds { TOP.min(high + CEILING_MARGIN * (high - 1.0)) } else { TOP };
+            if guess_holds || self.block.values[self.wanted - 1] < low {
                 break;
             }
         }
@@ -234,7 +239,8 @@ impl Iteration<'_> {
         };
         self.bulk.filter(serves).unwrap_or_else(|| {
             let margin = if is_multiple { (6.0 / self.degree_cap as f64).powi(2) } else { 1e-12 };
-            Interval { low: top.clamp(last + margin * (TOP - last), (last + TOP) / 2.0), high: TOP }
+            let high = if top < 1.0 { self.ceiling } else { TOP };
+            Interval { low: top.clamp(last + margin * (high - last), (last + high) / 2.0), high }
         })
     }
 
@@ -248,7 +254,7 @@ impl Iteration<'_> {
     }
 
     /// Filters the block, and returns the powers of e that the slowest column should have gained.
-    fn filter(&mut self, residual: f64, needed: f64) -> f64 {
+    fn filter(&mut self, residual: f64, needed: f64, seed: u64) -> Result<f64, SpectralError> {
         let (interval, tolerance) = (self.interval(residual), self.tolerance());
         let locked = self.block.residuals[..self.tracked() - 1]
             .iter()
@@ -274,6 +280,14 @@ impl Iteration<'_> {
             self.degree_cap = MAX_DEGREE.min(2 * degree);
         }
         self.products += degree;
-        (degree as f64 * slowest).cosh().ln()
+        // Unless the filter amplifies something above the ceiling, the Ritz values fall.
+        let limit = self.block.values[self.block.width() - 1] + RISE;
+        self.block.rayleigh_ritz()?;
+        let intact = self.block.values.partition_point(|&value| value <= limit);
+        if intact < self.block.width() && interval.high == self.ceiling && self.ceiling < TOP {
+            self.ceiling = TOP;
+            self.block.stir(intact, seed)?;
+        }
+        Ok((degree as f64 * slowest).cosh().ln())
     }
 }

@@ -1,12 +1,13 @@
 //! The value of `λₖ₊₁`, by a Lanczos recurrence that keeps two vectors.
 
+use super::known::Known;
 use super::locality::{REORDER_FROM, cluster_order};
+use super::sliced::Sliced;
 use super::tridiagonal::{Ritz, Tridiagonal};
 use super::{Eigenpairs, Estimate};
 use crate::Laplacian;
-use crate::deflation::Deflation;
 use crate::dense::randomize;
-use crate::product::{Panel, for_each_row};
+use crate::panel::Panel;
 use graph::Points;
 
 /// The relative residual that is enough, and the one that a small graph goes on to, for at most half
@@ -31,32 +32,21 @@ pub(super) fn lowest_in_complement(
     pairs: &Eigenpairs,
     seed: u64,
 ) -> Estimate {
-    let mut start = Points::zeros(laplacian.size(), 1);
-    randomize(&mut start, 0..1, graph::random::derive(seed, "lanczos"));
-    if laplacian.size() < REORDER_FROM {
-        return iterate(laplacian, pairs, &pairs.vectors, &start);
-    }
+    let n = laplacian.size();
     let order = cluster_order(laplacian.graph(), &pairs.vectors);
-    let graph = laplacian.graph().permuted(&order);
-    iterate(&laplacian.permuted(&graph, &order), pairs, &pairs.vectors.select(&order), &start)
-}
-
-/// `vectors` are those of `pairs`, in this Laplacian's order.
-fn iterate(
-    laplacian: &Laplacian,
-    pairs: &Eigenpairs,
-    vectors: &Points,
-    start: &Points,
-) -> Estimate {
-    let (n, k, basis) = (laplacian.size(), pairs.values.len(), &laplacian.basis[..]);
-    let deflation = Deflation::null_space(laplacian).and_columns(vectors, laplacian.nullity()..k);
+    let operator = Sliced::new(laplacian, &order);
+    let known = Known::new(&pairs.vectors, &order, &operator.basis);
+    let mut start = Points::zeros(n, 1);
+    randomize(&mut start, 0..1, graph::random::derive(seed, "lanczos"));
     let mut rooms = [Panel::default(), Panel::default()];
-    let [mut current, mut previous] = rooms.each_mut().map(|room| room.values::<f64>(n));
-    laplacian.gather_panel::<f64, 1>(start, 0, current);
-    deflation.remove_from_panel::<f64, 1>(current);
+    let [mut current, mut previous] = rooms.each_mut().map(|room| room.values(operator.size()));
+    for ((slot, start), basis) in current.iter_mut().zip(start.values()).zip(&operator.basis) {
+        *slot = start / basis;
+    }
+    known.remove_from(current, previous);
 
     // The vectors are not normalised in memory; these are their lengths.
-    let (mut length, mut last_length) = (subtract_multiple(current, 0.0, previous, basis), 1.0);
+    let (mut length, mut last_length) = (operator.subtract_multiple(current, 0.0, previous), 1.0);
     let fresh = pairs.residual;
     let (mut share, mut last_share) = (fresh, 0.0);
     let mut matrix = Tridiagonal::default();
@@ -65,23 +55,14 @@ fn iterate(
     let mut last_step = pairs.settings.max_products.min(1000 + 2 * n.isqrt());
     loop {
         let (scale, carry) = (length.recip(), beta / last_length);
-        let [alpha] = laplacian.sweep::<f64, f64, 1, 1>(
-            current,
-            previous,
-            #[inline(always)]
-            move |row, [own], [product], slot| {
-                slot[0] = scale * product - carry * slot[0];
-                [basis[row] * basis[row] * scale * own * slot[0]]
-            },
-        );
-        let mut next_beta = subtract_multiple(previous, alpha * scale, current, basis);
+        let alpha = scale * operator.step(scale, current, carry, previous);
+        let mut next_beta = operator.subtract_multiple(previous, alpha * scale, current);
         // A component along an eigenvalue near 0 obeys the same recurrence.
         (share, last_share) =
             ((alpha * share - beta * last_share).abs() / next_beta + fresh, share);
         if share > CONTAMINATION {
-            deflation.remove_from_panel::<f64, 1>(previous);
-            deflation.remove_from_panel::<f64, 1>(current);
-            next_beta = subtract_multiple(previous, 0.0, current, basis);
+            known.remove_from(current, previous);
+            next_beta = operator.subtract_multiple(previous, 0.0, current);
             (share, last_share) = (fresh, 0.0);
         }
         beta = next_beta;
@@ -94,7 +75,7 @@ fn iterate(
         if steps < next_check && !is_last && beta > ENOUGH * alpha {
             continue;
         }
-        next_check = steps + 10 + steps / 64;
+        next_check = steps + if n < REORDER_FROM { 10 + steps / 64 } else { 2 + steps / 128 };
         let Ritz { value, residual, weight } = matrix.lowest_ritz_pair();
         // A Ritz value with the weight of many eigenvalues may hide each of them that much better.
         let spread = residual * (n as f64 * weight).sqrt().max(1.0);
@@ -113,18 +94,4 @@ fn iterate(
             return best;
         }
     }
-}
-
-/// `target −= factor · other`; returns the target's length.
-fn subtract_multiple(target: &mut [f64], factor: f64, other: &[f64], basis: &[f64]) -> f64 {
-    let [square] = for_each_row(
-        target,
-        1,
-        #[inline(always)]
-        move |row, slot| {
-            slot[0] -= factor * other[row];
-            [(basis[row] * slot[0]).powi(2)]
-        },
-    );
-    square.sqrt()
 }

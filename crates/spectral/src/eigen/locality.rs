@@ -1,5 +1,7 @@
 //! Vertex orders that keep a product's reads inside the cache.
 
+use crate::dense::{multiply_rows, view};
+use graph::buffer::running_totals;
 use graph::{CHUNK_ROWS, Graph, Points};
 use rayon::prelude::*;
 
@@ -7,6 +9,10 @@ use rayon::prelude::*;
 pub(super) const REORDER_FROM: usize = 1 << 13;
 /// A graph with more than `1/EXPANDING` of its vertices at one distance has no useful levels.
 const EXPANDING: usize = 8;
+/// Rows are told apart by their length up to this one.
+const LENGTHS: usize = 512;
+/// The vertices of a cluster order fall into classes of at least this mean size.
+const LEAST_CLASS: usize = 1024;
 
 /// The vertices by their distance from the first vertex of their component.
 pub(super) struct Levels {
@@ -46,26 +52,61 @@ impl Levels {
     }
 }
 
-/// By the signs of the eigenvectors, which members of a cluster tend to share, and then by the
-/// number of neighbours, which makes the product's branches predictable.
+/// By the direction of each vertex's row of `vectors`, which members of a cluster tend to share,
+/// and then by the number of neighbours, which makes the product's branches predictable.
 pub(super) fn cluster_order(graph: &Graph, vectors: &Points) -> Vec<usize> {
-    let key = |vertex: usize| {
-        let signs = vectors
-            .row(vertex)
-            .iter()
-            .take(20)
-            .fold(0, |signs, &x| signs << 1 | u64::from(x > 0.0));
-        (signs << 12 | graph.neighbours(vertex).len().min(4095) as u64) << 32 | vertex as u64
+    let directions = spread_directions(vectors);
+    let key = |vertex: usize, products: &[f64]| {
+        let best =
+            |best: (f64, usize), next: (f64, usize)| if next.0 > best.0 { next } else { best };
+        let (_, class) = products.iter().copied().zip(0..).fold((0.0, 0), best);
+        (class * LENGTHS + graph.neighbours(vertex).len().min(LENGTHS - 1)) as u32
     };
-    let mut keys: Vec<u64> =
-        (0..graph.vertex_count()).into_par_iter().with_min_len(CHUNK_ROWS).map(key).collect();
-    keys.par_sort_unstable();
-    keys.into_iter().map(|key| key as u32 as usize).collect()
+    let (mut keys, count) = (vec![0; graph.vertex_count()], directions.count());
+    let chunks = keys
+        .par_chunks_mut(CHUNK_ROWS)
+        .zip(vectors.values().par_chunks(CHUNK_ROWS * vectors.dimension()));
+    chunks.enumerate().for_each_init(Vec::new, |products, (chunk, (keys, rows))| {
+        products.resize(keys.len() * count, 0.0);
+        multiply_rows(products, rows, view(&directions).transpose());
+        let rows = (chunk * CHUNK_ROWS..).zip(products.chunks_exact(count));
+        keys.iter_mut().zip(rows).for_each(|(slot, (vertex, row))| *slot = key(vertex, row));
+    });
+    let mut counts = vec![0; count * LENGTHS];
+    keys.iter().for_each(|&key| counts[key as usize] += 1);
+    let (mut next, mut order) = (running_totals(counts.into_iter()), vec![0; keys.len()]);
+    for (vertex, key) in keys.into_iter().enumerate() {
+        order[next[key as usize]] = vertex;
+        next[key as usize] += 1;
+    }
+    order
+}
+
+/// Unit rows from a sample, each as far in angle as possible from those before it.
+fn spread_directions(vectors: &Points) -> Points {
+    let n = vectors.count();
+    let count = (2 * vectors.dimension()).max(16).min(n / LEAST_CLASS).max(1);
+    let mut sample = vectors.select(&(0..n).step_by(n.div_ceil(16 * count)).collect::<Vec<_>>());
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    for row in sample.rows_mut() {
+        let length = dot(row, row).sqrt().max(f64::MIN_POSITIVE);
+        row.iter_mut().for_each(|x| *x /= length);
+    }
+    let (mut chosen, mut nearness) = (vec![0], vec![-1.0_f64; sample.count()]);
+    while chosen.len() < count {
+        let last = sample.row(chosen[chosen.len() - 1]);
+        nearness
+            .iter_mut()
+            .zip(sample.rows())
+            .for_each(|(near, row)| *near = near.max(dot(row, last)));
+        chosen.extend((0..sample.count()).min_by(|&a, &b| nearness[a].total_cmp(&nearness[b])));
+    }
+    sample.select(&chosen)
 }
 
 /// The place of each vertex in `order`.
-pub(super) fn inverse(order: &[usize]) -> Vec<usize> {
+pub(super) fn inverse(order: &[usize]) -> Vec<u32> {
     let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place);
+    order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place as u32);
     places
 }

@@ -4,11 +4,15 @@
 //! block iteration. `λₖ₊₁` often sits at the edge of a dense bulk, where only its value comes cheaply.
 
 mod block;
+mod cholesky;
 mod direct;
+mod faint;
 mod iteration;
+mod known;
 mod lanczos;
 mod locality;
 mod shift_invert;
+mod sliced;
 mod tridiagonal;
 
 use crate::{Laplacian, SpectralError};
@@ -122,10 +126,18 @@ impl Eigenpairs {
 struct Found {
     values: Vec<f64>,
     vectors: Points,
+    /// The row of `vectors` for each vertex, unless they are in order.
+    places: Option<Vec<u32>>,
     residuals: Vec<f64>,
     products: usize,
     solver: Solver,
     stop: Stop,
+}
+
+impl Found {
+    fn row(&self, vertex: usize) -> &[f64] {
+        self.vectors.row(self.places.as_ref().map_or(vertex, |places| places[vertex] as usize))
+    }
 }
 
 /// The `k` lowest eigenpairs, with every repeat. If `λₖ = λₖ₊₁` their span is not unique; with more
@@ -205,7 +217,7 @@ fn solve(
     };
     let mut pairs = Eigenpairs {
         values: vec![0.0; k - wanted],
-        vectors: join_with_null_space(laplacian, k, found.as_ref().map(|found| &found.vectors)),
+        vectors: join_with_null_space(laplacian, k, found.as_ref()),
         residual: laplacian.rounding_error(),
         products: 0,
         solver: Solver::Components,
@@ -216,6 +228,7 @@ fn solve(
     if let Some(found) = found {
         pairs.values.extend(found.values[..wanted].iter().map(|value| value.max(0.0)));
         pairs.residual += found.residuals[..wanted].iter().map(|r| r * r).sum::<f64>().sqrt();
+        faint::recompute_faint_rows(laplacian, &mut pairs);
         (pairs.products, pairs.solver, pairs.stop) = (found.products, found.solver, found.stop);
         let has_next = found.solver == Solver::Dense
             || (found.solver == Solver::ShiftInvert && settings.expect_next);
@@ -229,15 +242,15 @@ fn solve(
 }
 
 /// `k` columns: the null vectors, largest component first, and then the leading columns of `found`.
-fn join_with_null_space(laplacian: &Laplacian, k: usize, found: Option<&Points>) -> Points {
+fn join_with_null_space(laplacian: &Laplacian, k: usize, found: Option<&Found>) -> Points {
     let components = laplacian.graph().components();
     let (n, sizes) = (laplacian.size(), components.sizes());
     let mut by_size: Vec<usize> = (0..sizes.len()).collect();
     by_size.sort_by_key(|&component| std::cmp::Reverse(sizes[component]));
     let mut column_of = vec![0; sizes.len()];
     by_size.iter().enumerate().for_each(|(column, &component)| column_of[component] = column);
-    let sign = |found: &Points, column: usize| {
-        let sizeable = found.rows().map(|row| row[column]).find(|x| x * x * n as f64 > 1e-4);
+    let sign = |found: &Found, column: usize| {
+        let sizeable = (0..n).map(|v| found.row(v)[column]).find(|x| x * x * n as f64 > 1e-4);
         sizeable.map_or(1.0, f64::signum)
     };
     let signs: Vec<f64> = found
@@ -245,7 +258,7 @@ fn join_with_null_space(laplacian: &Laplacian, k: usize, found: Option<&Points>)
         .flat_map(|found| (0..k - sizes.len()).map(|column| sign(found, column)))
         .collect();
     let mut vectors = Points::zeros(n, k);
-    crate::product::for_each_row(vectors.values_mut(), k, |row, values| {
+    crate::panel::for_each_row(vectors.values_mut(), k, |row, values| {
         if let Some(slot) = values.get_mut(column_of[components.cluster_of(row)]) {
             *slot = laplacian.null_entries[row];
         }

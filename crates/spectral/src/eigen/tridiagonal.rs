@@ -1,6 +1,6 @@
 //! The lowest eigenvalues of a Lanczos matrix, in time linear in its size.
 
-use crate::product::lanes;
+use crate::panel::{lanes, vectorized};
 
 /// Shifts that are tried at once.
 const SHIFTS: usize = 8;
@@ -35,6 +35,14 @@ impl Tridiagonal {
     /// The eigenvalue with `index` others below it, rounded down. By Sylvester's law, the negative
     /// pivots of `T − shift` count the eigenvalues below the shift.
     pub fn eigenvalue(&self, index: usize) -> f64 {
+        vectorized(
+            #[inline(always)]
+            || self.section(index),
+        )
+    }
+
+    #[inline(always)]
+    fn section(&self, index: usize) -> f64 {
         let (mut low, mut width) = (-1.0, 4.0);
         for _ in 0..SECTIONS {
             width /= (SHIFTS + 1) as f64;

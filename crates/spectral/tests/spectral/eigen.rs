@@ -217,6 +217,42 @@ fn many_weakly_joined_clusters_and_a_nearly_bipartite_graph() {
 }
 
 #[test]
+fn an_eigenvalue_above_the_guessed_top_does_no_harm() {
+    // Cliques have many low eigenvalues, which hide the high one of a multipartite block among them.
+    for parts in [2, 3, 4] {
+        let joined = |u: usize, v: usize| u / 24 == v / 24 && (u >= 24 || u % parts != v % parts);
+        let inside =
+            (0..720).flat_map(|u| (0..u).map(move |v| (u, v))).filter(|&(u, v)| joined(u, v));
+        let across =
+            (0..720).map(|u| (u, (u * u + 31 * u + 100) % 720)).filter(|(u, v)| u / 24 != v / 24);
+        let graph = unit_graph(720, inside.chain(across));
+        assert_spectrum(&graph, &[2, 4], dense_spectrum(&graph));
+    }
+}
+
+#[test]
+fn a_vertex_of_tiny_degree_has_its_row_to_a_relative_accuracy() {
+    let graph = BlockModel::planted(vec![60; 3], 0.3, 0.02).draw(2).unwrap().graph;
+    for (w, solver) in [
+        (1e-12, SolverChoice::Sparse),
+        (1e-100, SolverChoice::Sparse),
+        (1e-100, SolverChoice::Dense),
+    ] {
+        let tail = [(0, 180, w), (180, 181, w * 1e-3)];
+        let graph = Graph::from_edges(182, graph.edges().chain(tail)).unwrap();
+        let settings = EigenSettings { solver, ..EigenSettings::for_clustering() };
+        let (pairs, _) = solve(&Laplacian::normalized(&graph).unwrap(), 3, settings);
+        for (column, value) in pairs.values.iter().enumerate() {
+            // The eigenvector of the random walk, whose two equations on the tail are solved by hand.
+            let walk = |v: usize| pairs.vectors.row(v)[column] / graph.degrees()[v].sqrt();
+            let first = walk(0) / (1.001 * (1.0 - value) - 1e-3 / (1.0 - value));
+            assert!((walk(180) / first - 1.0).abs() < 1e-9, "{w} {column}");
+            assert!((walk(181) * (1.0 - value) / first - 1.0).abs() < 1e-9, "{w} {column}");
+        }
+    }
+}
+
+#[test]
 fn every_k_works_and_the_rest_are_refused() {
     let graph = RandomWeighted { n: 30, p: 0.2, weight_spread: 3.0 }.draw(4).unwrap();
     assert_spectrum(&graph, &(1..30).collect::<Vec<_>>(), dense_spectrum(&graph));

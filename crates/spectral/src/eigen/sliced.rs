@@ -1,0 +1,235 @@
+//! A Laplacian laid out for products with a single vector, eight rows at a time.
+//!
+//! This is the sliced ELLPACK format (Kreutzer et al., SIAM J. Sci. Comput. 36, 2014) without its
+//! padding: the arcs that all rows of a slice have are interleaved, and each row's others follow.
+
+use super::locality::inverse;
+use crate::Laplacian;
+use crate::panel::{CACHE_LINE, add, lanes, prefetch, sum_over_chunks, vectorized};
+use graph::CHUNK_ROWS;
+use graph::buffer::{row_chunks, running_totals, zeroed};
+use rayon::prelude::*;
+use std::sync::Once;
+
+pub(super) const HEIGHT: usize = 8;
+/// How many slices of targets ahead are prefetched.
+const PREFETCH_DISTANCE: usize = 40;
+/// A vector of up to this many bytes is read into the cache before it is gathered from.
+const STREAM_UP_TO_BYTES: usize = 16 << 20;
+
+/// A value for each row of a slice. Rows past the last vertex hold 0.
+pub(super) type Slice = [f64; HEIGHT];
+
+pub(super) struct Sliced {
+    offsets: Vec<usize>,
+    /// The length of each slice's shortest row.
+    shared: Vec<u32>,
+    targets: Vec<u32>,
+    /// Empty for unit weights.
+    entries: Vec<f64>,
+    pull: Vec<f64>,
+    diagonal: Option<Vec<f64>>,
+    pub basis: Vec<f64>,
+}
+
+impl Sliced {
+    /// Row `i` is vertex `order[i]`. It is fastest if neighbouring rows are equally long.
+    pub fn new(laplacian: &Laplacian, order: &[usize]) -> Self {
+        let (old_offsets, old_targets, _) = laplacian.graph().rows();
+        let (size, places) = (order.len().next_multiple_of(HEIGHT), inverse(order));
+        let mut sources = vec![0..0; size];
+        let source = |(slot, &v): (&mut _, &usize)| *slot = old_offsets[v]..old_offsets[v + 1];
+        sources.par_iter_mut().zip(order).with_min_len(CHUNK_ROWS).for_each(source);
+        let offsets = running_totals(sources.iter().map(ExactSizeIterator::len));
+        let sources = sources.as_chunks::<HEIGHT>().0;
+        let shortest = |rows: &[std::ops::Range<usize>; HEIGHT]| {
+            rows.iter().map(|row| row.len() as u32).min().unwrap_or(0)
+        };
+        let shared: Vec<u32> = sources.iter().map(shortest).collect();
+        let layout = Layout { offsets: &offsets, shared: &shared, sources };
+        let permute = |values: &Vec<f64>| {
+            let mut permuted = zeroed(size);
+            let slots = permuted.par_iter_mut().zip(order).with_min_len(CHUNK_ROWS);
+            slots.for_each(|(slot, &vertex)| *slot = values[vertex]);
+            permuted
+        };
+        Self {
+            targets: layout.interleave(old_targets, |target| places[target as usize]),
+            entries: laplacian
+                .entries
+                .as_ref()
+                .map_or(Vec::new(), |all| layout.interleave(all, |x| x)),
+            pull: permute(&laplacian.pull),
+            diagonal: laplacian.diagonal.as_ref().map(permute),
+            basis: permute(&laplacian.basis),
+            offsets,
+            shared,
+        }
+    }
+
+    /// The length of a vector: the vertices, and zeros up to a whole slice.
+    pub fn size(&self) -> usize {
+        self.basis.len()
+    }
+
+    /// `output = scale · L · input − carry · output` in the operator's basis. Returns the inner
+    /// product of the output with the input.
+    pub fn step(&self, scale: f64, input: &[f64], carry: f64, output: &mut [f64]) -> f64 {
+        match self.entries.is_empty() {
+            true => self.step_with::<false>(scale, input, carry, output),
+            false => self.step_with::<true>(scale, input, carry, output),
+        }
+    }
+
+    fn step_with<const WEIGHTED: bool>(
+        &self,
+        scale: f64,
+        input: &[f64],
+        carry: f64,
+        output: &mut [f64],
+    ) -> f64 {
+        assert_eq!(input.len(), self.size(), "the vector must have a value for each row");
+        let is_shared = input.len() > CHUNK_ROWS && size_of_val(input) <= STREAM_UP_TO_BYTES;
+        let threads = if is_shared { rayon::current_num_threads() } else { 0 };
+        let streamed: &[Once] = &(0..threads).map(|_| Once::new()).collect::<Vec<_>>();
+        sum_over_slices(
+            output,
+            #[inline(always)]
+            move |index, output| {
+                if index % (CHUNK_ROWS / HEIGHT) == 0 {
+                    stream_once(streamed, input);
+                }
+                let sums = self.neighbour_sums::<WEIGHTED>(index, input);
+                let [own, pull, basis] =
+                    [input, &self.pull, &self.basis].map(|all| slice(all, index));
+                let diagonal =
+                    self.diagonal.as_ref().map_or(&[1.0; HEIGHT], |all| slice(all, index));
+                *output = lanes(|i| {
+                    scale * (diagonal[i] * own[i] - pull[i] * sums[i]) - carry * output[i]
+                });
+                lanes(|i| basis[i] * basis[i] * own[i] * output[i])
+            },
+        )
+    }
+
+    /// `Σⱼ entryᵢⱼ inputⱼ` for the rows of one slice. The input must be `size()` long.
+    #[inline(always)]
+    fn neighbour_sums<const WEIGHTED: bool>(&self, index: usize, input: &[f64]) -> Slice {
+        // SAFETY: every target is a row, and the caller has checked the input's length.
+        let value = |target: u32| unsafe { *input.get_unchecked(target as usize) };
+        let (bounds, shared) =
+            (&self.offsets[index * HEIGHT..][..=HEIGHT], self.shared[index] as usize);
+        let (mut sums, interleaved) = ([0.0; HEIGHT], bounds[0]..bounds[0] + shared * HEIGHT);
+        let targets = self.targets[interleaved.clone()].as_chunks::<HEIGHT>().0;
+        if WEIGHTED {
+            let entries = self.entries[interleaved.clone()].as_chunks::<HEIGHT>().0;
+            for (targets, entries) in targets.iter().zip(entries) {
+                sums = lanes(|i| sums[i] + entries[i] * value(targets[i]));
+            }
+        } else {
+            for targets in targets {
+                prefetch::<_, true>(std::ptr::from_ref(targets).wrapping_add(PREFETCH_DISTANCE));
+                sums = lanes(|i| sums[i] + value(targets[i]));
+            }
+        }
+        if interleaved.end == bounds[HEIGHT] {
+            return sums;
+        }
+        let (mut first, mut rests) = (interleaved.end, [0.0; HEIGHT]);
+        for (rest, row) in rests.iter_mut().zip(bounds.windows(2)) {
+            let end = first + (row[1] - row[0] - shared);
+            let term = |arc: usize| {
+                value(self.targets[arc]) * if WEIGHTED { self.entries[arc] } else { 1.0 }
+            };
+            (*rest, first) = ((first..end).fold(0.0, |sum, arc| sum + term(arc)), end);
+        }
+        lanes(|i| sums[i] + rests[i])
+    }
+
+    /// `target −= factor · other`; returns the target's length.
+    pub fn subtract_multiple(&self, target: &mut [f64], factor: f64, other: &[f64]) -> f64 {
+        let square = sum_over_slices(
+            target,
+            #[inline(always)]
+            move |index, target| {
+                let (other, basis) = (slice(other, index), slice(&self.basis, index));
+                *target = lanes(|i| target[i] - factor * other[i]);
+                lanes(|i| (basis[i] * target[i]).powi(2))
+            },
+        );
+        square.sqrt()
+    }
+}
+
+/// Where the arcs of each row come from, and where they go.
+struct Layout<'a> {
+    offsets: &'a [usize],
+    shared: &'a [u32],
+    sources: &'a [[std::ops::Range<usize>; HEIGHT]],
+}
+
+impl Layout<'_> {
+    fn interleave<T: bytemuck::Pod + Send + Sync>(
+        &self,
+        old: &[T],
+        rename: impl Fn(T) -> T + Sync,
+    ) -> Vec<T> {
+        let mut new = zeroed(old.len());
+        row_chunks(&mut new, self.offsets).into_par_iter().for_each(|(rows, chunk)| {
+            let mut free = &mut chunk[..];
+            for index in rows.start / HEIGHT..rows.end / HEIGHT {
+                let shared = self.shared[index] as usize;
+                let rows = self.sources[index].clone().map(|row| old[row].split_at(shared));
+                let (interleaved, rest) = free.split_at_mut(shared * HEIGHT);
+                for (arc, slot) in interleaved.as_chunks_mut::<HEIGHT>().0.iter_mut().enumerate() {
+                    *slot = rows.map(|row| row.0[arc]);
+                }
+                free = rest;
+                for (_, others) in rows.into_iter().filter(|row| !row.1.is_empty()) {
+                    let (place, rest) = free.split_at_mut(others.len());
+                    place.copy_from_slice(others);
+                    free = rest;
+                }
+            }
+            chunk.iter_mut().for_each(|value| *value = rename(*value));
+        });
+        new
+    }
+}
+
+#[inline(always)]
+fn slice(values: &[f64], index: usize) -> &Slice {
+    &values.as_chunks().0[index]
+}
+
+fn sum_over_slices(
+    values: &mut [f64],
+    visit: impl Fn(usize, &mut Slice) -> Slice + Sync + Copy,
+) -> f64 {
+    let sums = sum_over_chunks(values, CHUNK_ROWS, |chunk, values| {
+        vectorized(
+            #[inline(always)]
+            || {
+                let (visit, mut sum) = (visit, [0.0; HEIGHT]);
+                for (index, slice) in (chunk * CHUNK_ROWS / HEIGHT..).zip(values.as_chunks_mut().0)
+                {
+                    sum = add(sum, visit(index, slice));
+                }
+                sum
+            },
+        )
+    });
+    sums.iter().sum()
+}
+
+/// Reads `values` in order, once for each thread. Lines that another core has just written arrive
+/// much sooner that way than one by one at random.
+#[cold]
+fn stream_once(streamed: &[Once], values: &[f64]) {
+    if let Some(once) = rayon::current_thread_index().and_then(|thread| streamed.get(thread)) {
+        once.call_once(|| {
+            let lines = values.iter().step_by(CACHE_LINE / size_of::<f64>());
+            std::hint::black_box(lines.fold(0, |all, value| all ^ value.to_bits()));
+        });
+    }
+}
