@@ -7,13 +7,13 @@ pub use subset::Labeller;
 use crate::Error;
 use crate::method::Embedding;
 use crate::problem::Run;
-use crate::rows::{scaled, unit_rows};
+use crate::rows::{add_scaled, dot, scaled, unit_rows};
 use graph::{Graph, Points};
 use spectral::dense::{gram, orthonormalize, symmetric_eigen, times};
 use spectral::{EigenSettings, Eigenpairs, Laplacian, Polynomial, Precision, lowest_eigenpairs};
 use std::sync::Arc;
 
-/// The range finder orthonormalises after this many products, before any direction can fade away.
+/// A walk is rescaled after this many products, before any direction can fade away.
 const PRODUCTS_PER_ROUND: usize = 10;
 
 /// One point per vertex. It dereferences to [`Points`], and clones share them.
@@ -86,7 +86,7 @@ pub(crate) fn embed(run: &Run) -> Result<Outcome, Error> {
         Embedding::Power => {
             let log2 = |x: f64| x.log2().ceil() as usize;
             let products = settings.products.unwrap_or(10 * log2(n as f64 / k as f64));
-            let walked = lazy_walk(laplacian, &signals(log2(k as f64).max(2)), products);
+            let walked = power(laplacian, signals(log2(k as f64).max(2)), products);
             Ok(Outcome::new(over_root_degree(walked), true))
         }
         Embedding::Compressive => {
@@ -113,6 +113,34 @@ fn lazy_walk(laplacian: &Laplacian, signals: &Points, products: usize) -> Points
     power.apply(laplacian, signals, Precision::Double)
 }
 
+fn rounds(products: usize) -> impl Iterator<Item = usize> {
+    (0..products)
+        .step_by(PRODUCTS_PER_ROUND)
+        .map(move |done| PRODUCTS_PER_ROUND.min(products - done))
+}
+
+/// [`lazy_walk`], except that the part outside the trivial vector `D^(1/2) 1` is magnified whenever it
+/// is the smaller one, lest it sink into rounding errors. That only moves and scales the embedding.
+fn power(laplacian: &Laplacian, mut signals: Points, products: usize) -> Points {
+    let (graph, volume) = (laplacian.graph(), laplacian.graph().volume());
+    let trivial = Points::new(1, graph.degrees().iter().map(|d| (d / volume).sqrt()).collect());
+    for products in rounds(products) {
+        signals = lazy_walk(laplacian, &signals, products);
+        let overlaps: Vec<f64> = gram(&trivial, &signals).row(0).iter().copied().collect();
+        let shift = |signals: &mut Points, sign: f64| {
+            let rows = signals.rows_mut().zip(trivial.values());
+            rows.for_each(|(row, entry)| add_scaled(row, sign * entry, &overlaps));
+        };
+        shift(&mut signals, -1.0);
+        let ratio = dot(&overlaps, &overlaps) / dot(signals.values(), signals.values());
+        if ratio > 1.0 && ratio.is_finite() {
+            signals = scaled(signals, |_, _| ratio.sqrt());
+        }
+        shift(&mut signals, 1.0);
+    }
+    signals
+}
+
 /// The `k` lowest Ritz vectors from a randomised range finder (Halko, Martinsson and Tropp, 2011).
 fn sketch(
     laplacian: &Laplacian,
@@ -120,8 +148,8 @@ fn sketch(
     k: usize,
     products: usize,
 ) -> Result<Points, Error> {
-    for done in (0..products).step_by(PRODUCTS_PER_ROUND) {
-        range = lazy_walk(laplacian, &range, PRODUCTS_PER_ROUND.min(products - done));
+    for products in rounds(products) {
+        range = lazy_walk(laplacian, &range, products);
         orthonormalize(&mut range)?;
     }
     let (_, vectors) = symmetric_eigen(gram(&range, &laplacian.multiply(&range)).as_ref())?;

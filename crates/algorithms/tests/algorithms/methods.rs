@@ -79,6 +79,34 @@ fn compressive_clustering_is_near_njw_on_tremblays_model() {
 }
 
 #[test]
+fn a_long_walk_keeps_a_signal_that_fades_fast() {
+    // λ₂ is about 0.67, so 200 lazy steps shrink the signal by 1e-35.
+    let planted = BlockModel::planted(vec![300, 300], 0.8, 0.4).draw(0).unwrap();
+    for name in ["power", "power+qr"] {
+        let mut method: Method = name.parse().unwrap();
+        method.set("products", Setting::Number(200.0)).unwrap();
+        let found = problem(&planted.graph, 2).cluster(&method, 0).unwrap();
+        assert!(found.converged && found.partition.same_clusters(&planted.partition), "{name}");
+    }
+}
+
+#[test]
+fn a_vertex_of_tiny_degree_joins_its_only_neighbour() {
+    let planted = blocks(&[100; 3], 1.0, 0);
+    for weight in [1e-12, 1e-16, 1e-60] {
+        let pendants = (0..9).map(|v| (v, 300 + v, weight));
+        let graph = Graph::from_edges(309, planted.graph.edges().chain(pendants)).unwrap();
+        let truth = Partition::new((0..309).map(|v| planted.partition.labels()[v % 300]).collect());
+        for name in ["ellipsoid", "shi-malik", "njw", "qr"] {
+            assert!(
+                run(&problem(&graph, 3), name, 0).partition.same_clusters(&truth),
+                "{name} {weight}"
+            );
+        }
+    }
+}
+
+#[test]
 fn every_pairing_splits_two_clear_clusters() {
     let planted = blocks(&[80, 80], 1e-3, 0);
     let noise = gaussian(160, 2, 0);
