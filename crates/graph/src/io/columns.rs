@@ -36,6 +36,11 @@ pub(super) struct Columns {
 /// The columns that a header such as `Source,Target`, `FromNodeId ToNodeId` or `id_1,id_2` gives
 /// to the ends.
 pub(super) fn named_ends(header: &Cells) -> Option<[usize; 2]> {
+    candidate_ends(header).into_iter().flatten().next()
+}
+
+/// By a direction, by a number, and by a letter.
+fn candidate_ends(header: &Cells) -> [Option<[usize; 2]>; 3] {
     let words: Vec<_> = header.iter().take(64).map(|cell| word(cell)).collect();
     let pair = |first: &str, second: &str| {
         let [u, v] = [first, second].map(|name| words.iter().position(|word| word == name));
@@ -52,7 +57,7 @@ pub(super) fn named_ends(header: &Cells) -> Option<[usize; 2]> {
         })
     };
     let lettered = || LETTER_NAMES.iter().find_map(|[u, v]| pair(u, v));
-    directed.or_else(numbered).or_else(lettered)
+    [directed, numbered(), lettered()]
 }
 
 impl Columns {
@@ -78,7 +83,12 @@ impl Columns {
             .filter(|_| width > 2);
         let mut free: Vec<_> =
             (0..width).filter(|&c| Some(c) != weight && !header.cell(c).is_empty()).collect();
+        // `start` and `end`, or `from` and `to`, may as well be times.
+        let has_rival = candidate_ends(&header.cells).iter().flatten().count() > 1;
         let ends = match (named, &free[..]) {
+            (Some([u, _]), _) if has_rival && is_named(u, "start from").is_some() => {
+                return Err(unclear("columns hold the two vertices"));
+            }
             (Some(ends), _) => ends,
             (None, &[u, v, ..])
                 if [u, v].iter().any(|&c| is_named(c, "type label timestamp").is_some()) =>
@@ -86,7 +96,7 @@ impl Columns {
                 return Err(unclear("columns hold the two vertices"));
             }
             (None, &[u, v]) => [u, v],
-            (None, &[u, v, ..]) if is_named(u, "id index").is_none() => [u, v],
+            (None, &[u, v, ..]) if is_named(u, "id index edgeid key").is_none() => [u, v],
             _ => return Err(unclear("columns hold the two vertices")),
         };
         let holds_numbers = |c| table.sample.iter().any(|row| is_number(row.cell(c)));
@@ -138,7 +148,10 @@ impl Columns {
 
 /// The weight in NetworkX's `{'weight': 2.5}` or `{'weight': np.float64(2.5)}`.
 fn dictionary_weight(cell: &str) -> &str {
-    let after = |key| Some(cell.split_once(key)?.1);
+    let after = |key: &str| {
+        let is_key = |window: &[u8]| window.eq_ignore_ascii_case(key.as_bytes());
+        Some(&cell[cell.as_bytes().windows(key.len()).position(is_key)? + key.len()..])
+    };
     match after("'weight':").or_else(|| after("\"weight\":")).or_else(|| after("'value':")) {
         _ if !cell.ends_with('}') => cell,
         Some(rest) => {

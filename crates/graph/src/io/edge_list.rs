@@ -49,8 +49,8 @@ fn header_is_an_edge(table: &Table) -> bool {
     };
     let (u, v) = (header.cell(0), header.cell(1));
     let stem = u.strip_suffix('1');
-    let alike =
-        |name: &str| name == u || name == v || stem.is_some_and(|stem| name.starts_with(stem));
+    let is_numbered = |name: &str| stem.and_then(|stem| whole(name.strip_prefix(stem)?)).is_some();
+    let alike = |name: &str| name == u || name == v || is_numbered(name);
     column_named(&header.cells, "source from").is_none()
         && table.sample.iter().flat_map(|row| &row.cells).any(|name| alike(name))
 }
@@ -166,6 +166,9 @@ fn doubtful_name<'a>(
         });
     }
     let names = names.iter().map(|name| &**name);
+    if let Some(name) = punctuated(names.clone()) {
+        return Some((name, "has punctuation stuck to it: leave only the names and one separator"));
+    }
     let texts: Vec<_> = names.clone().filter(|name| !is_number(name)).take(FEW + 1).collect();
     if texts.len() > FEW || names.len() <= FEW * texts.len() {
         None
@@ -179,6 +182,20 @@ fn doubtful_name<'a>(
         let fault = "is a fraction: points need --points, and edges a header source,target";
         names.into_iter().find(|name| integer_value(name).is_none()).map(|name| (name, fault))
     }
+}
+
+/// A name from a row such as `(0, 1)`, `0: 1` or `0,1 # note`.
+fn punctuated<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let half_of_pair = [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(|(open, close)| {
+        let opening = names.clone().find(|name| name.starts_with(open) && !name.contains(close) && name.contains(char::is_alphanumeric))?;
+        names.clone().any(|name| name.contains(close) && !name.contains(open)).then_some(opening)
+    });
+    half_of_pair.or_else(|| {
+        names.find(|name| {
+            let bare = name.strip_suffix([':', ';']).or(name.split_once(" #").map(|parts| parts.0));
+            bare.is_some_and(|bare| whole(bare.trim_end()).is_some())
+        })
+    })
 }
 
 /// Holds the file to what the comments of KONECT and SNAP say about it.

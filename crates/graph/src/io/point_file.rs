@@ -3,7 +3,7 @@
 use super::cells::{column_named, is_missing, is_number, whole, word};
 use super::error::{Parsed, Problem, ReadError, counted, shown};
 use super::names::{Names, Spelling};
-use super::numbering::{Interner, classes};
+use super::numbering::{Interner, classes, integer_value};
 use super::partition_file::CLUSTER_NAMES;
 use super::table::{Cells, Table, mostly};
 use super::{Format, source};
@@ -136,11 +136,13 @@ fn find_table(text: &str) -> Parsed<Table<'_>> {
         return Err(Problem::at(header.line, "this is an edge list: leave out --points"));
     }
     let (first, rest) = (&table.sample[0], &table.sample[1..]);
-    let all_pointed = rest.iter().flat_map(|row| &row.cells).all(|cell| cell.contains('.'));
+    // One column may hold classes, if two others show that this file writes its points.
+    let is_pointed = |&column: &usize| rest.iter().all(|row| row.cell(column).contains('.'));
+    let pointed = (0..table.width).filter(is_pointed).count();
     if table.header.is_none()
         && counts_up(&first.cells)
         && rest.len() >= TELLING_ROWS
-        && all_pointed
+        && pointed >= 2.max(table.width.saturating_sub(1))
     {
         return Table::new(text, counts_up);
     }
@@ -168,14 +170,27 @@ impl Roles {
         let counts_rows = [0, 1].iter().any(|&first| {
             rows.iter().zip(first..).all(|(row, number)| whole(row.cell(0)) == Some(number))
         });
-        let first_is_id = match header.first() {
-            Some(name) => name.is_empty(),
-            None => counts_rows && width > 2 && rows.len() >= TELLING_ROWS,
-        };
+        let is_counter = counts_rows && width > 2 && rows.len() >= TELLING_ROWS;
+        if is_counter && header.len() + 1 == width && !header[0].is_empty() {
+            let cause = "the header is one cell short: add a heading for the row numbers";
+            return Err(Problem::at(table.header.as_ref().map_or("", |header| header.line), cause));
+        }
+        let first_is_id = is_counter || header.first().is_some_and(|name| name.is_empty());
         let mut id = column_named(header, ID_NAMES)
             .filter(|&column| is_numeric(column) || distinct(column) == rows.len())
             .or(first_is_id.then_some(0))
             .filter(|&column| Some(column) != label);
+        let has_fractions = |&column: &usize| {
+            mostly(rows, |row| is_number(row.cell(column)) && integer_value(row.cell(column)).is_none())
+        };
+        let guessed = id.filter(|&column| !(column == 0 && first_is_id)).into_iter();
+        if let Some(column) = guessed.chain(label.filter(|_| label_column.is_none())).find(has_fractions) {
+            let cause = format!(
+                "{} holds fractions, which are no names or classes: rename it, or remove the line if it is a title",
+                table.column(column)
+            );
+            return Err(Problem::at(table.header.as_ref().map_or("", |header| header.line), cause));
+        }
         let reserved = format!("{ID_NAMES} {CLUSTER_NAMES}");
         let is_reserved = |column: usize| {
             header.get(column..=column).is_some_and(|name| column_named(name, &reserved).is_some())

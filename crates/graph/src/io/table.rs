@@ -5,6 +5,7 @@ use super::cells::{Decimal, has_decimal_comma, is_missing, is_number};
 use super::error::{Parsed, Problem, counted, shown};
 use super::rows::{BLANKS, Dialect, Hashtag, Rows, chunks, is_hashtag};
 use super::source::{is_comment, lines};
+use foldhash::HashSet;
 use rayon::prelude::*;
 use std::borrow::Cow;
 
@@ -44,6 +45,9 @@ impl<'a> Table<'a> {
     pub fn new(text: &'a str, is_header: impl Fn(&Cells) -> bool) -> Parsed<Self> {
         let (mut dialect, mut sample) = find_dialect(text, &is_header);
         let (width, _) = usual_width(&sample[sample.len() / 2..]);
+        if lacks_corner(&sample, width) {
+            sample[0].cells.insert(0, "".into());
+        }
         let (titles, has_header) = find_top(&sample, width, &is_header);
         let header = sample.drain(..titles + usize::from(has_header)).nth(titles);
         let Some(first) = sample.first() else {
@@ -61,7 +65,10 @@ impl<'a> Table<'a> {
             dialect.hashtag = Hashtag::Unclear(width);
         }
         let usual = if dialect.separator == b';' { Decimal::Comma } else { Decimal::Point };
-        let decimal = Decimal::of(sample.iter().flat_map(|row| &row.cells).map(|c| &**c), usual);
+        let column = |column: usize| sample.iter().map(move |row| row.cell(column));
+        let cells = sample.iter().flat_map(|row| &row.cells).map(|c| &**c);
+        let grouped = (0..width).filter(|_| usual == Decimal::Comma).find_map(|c| Decimal::against_groups(column(c)));
+        let decimal = Decimal::of(cells, usual, grouped);
         let table = Self { dialect, decimal, header, sample, width, titles };
         // A doubtful comment may stand between the header and the first row of data.
         if let Some(header) = table.header.as_ref().filter(|_| has_header) {
@@ -181,6 +188,17 @@ fn find_dialect(text: &str, is_header: impl Fn(&Cells) -> bool) -> (Dialect, Vec
     if steadier && keeps_header && mostly(&blanks.1, reads_well) { blanks } else { marked }
 }
 
+/// R writes no heading for its quoted row names.
+fn lacks_corner(rows: &[Row], width: usize) -> bool {
+    let Some((header, data)) = rows.split_first() else { return false };
+    let names: HashSet<_> = data.iter().map(|row| row.cell(0)).collect();
+    width > 2
+        && header.cells.len() + 1 == width
+        && !header.cells.iter().any(|cell| is_number(cell))
+        && rows.iter().all(|row| row.line.starts_with('"'))
+        && names.len() == data.len()
+}
+
 /// The number of title rows, and whether a header follows them.
 fn find_top(rows: &[Row], width: usize, is_header: impl Fn(&Cells) -> bool) -> (usize, bool) {
     let lower = &rows[rows.len() / 2..];
@@ -208,7 +226,8 @@ fn find_top(rows: &[Row], width: usize, is_header: impl Fn(&Cells) -> bool) -> (
     let top = rows.len().min(MAX_TITLES);
     if let Some(header) = (0..top).find(|&i| is_header(&rows[i].cells)) {
         let is_title = |i: usize| {
-            let unlike_data = filled(&rows[i]) != width || (header == 1 && numeric.is_empty());
+            let heads_text = header == 1 || (header + 1 < rows.len() && is_apart(header));
+            let unlike_data = filled(&rows[i]) != width || (heads_text && numeric.is_empty());
             is_text(i) || (unlike_data && is_apart(i) && !is_number(rows[i].cell(0)))
         };
         if (0..header).all(is_title) {

@@ -24,6 +24,8 @@ fn dialects_give_the_same_graph() {
         "Source\tTarget\tType\tId\tLabel\tWeight\n1\t2\tDirected\t7\t\t0.5\n2\t3\tDirected\t8\t\t4\n",
         "weight,to,from\n0.5,2,1\n4,3,2\n",
         "# weight source target\n0.5 1 2\n4 2 3\n",
+        "\"from\" \"to\" \"weight\"\n\"1\" 1 2 0.5\n\"2\" 2 3 4\n",
+        "1 2 {'Weight': 0.5}\n2 3 {'WEIGHT': 4}\n",
         ",hero,villain,count\n0,1,2,0.5\n1,2,3,4\n",
         "1 2 {'colour': 'red', 'weight': 0.5}\n2 3 {'weight': np.float64(4.0), 'a': 1}\n",
     ] {
@@ -49,6 +51,7 @@ fn names_stay_what_the_file_says() {
     );
     assert_eq!(names("2.0 1.0\n"), ["1.0", "2.0"]);
     assert_eq!(names("zoe x,\"Lee, \"\"Al\"\"\"\nann,zoe x\n"), ["zoe x", "Lee, \"Al\"", "ann"]);
+    assert_eq!(names(":( :)\n(a) b)\n"), [":(", ":)", "(a)", "b)"]);
     assert_eq!(names("#rust,#go\n#go,c\n"), ["#rust", "#go", "c"]);
     assert_eq!(names("source,target\n0704.0001,0704.0002\n"), ["0704.0001", "0704.0002"]);
 }
@@ -61,6 +64,8 @@ fn a_first_edge_is_not_taken_for_a_header() {
     assert_eq!(edges_of("start end\nstart middle\n"), "start-end:1 start-middle:1");
     assert_eq!(edges_of("a b\nb c\nfrom to\n"), "a-b:1 b-c:1 from-to:1");
     assert_eq!(edges_of("node1,node2\nann,bo\n"), "ann-bo:1");
+    assert_eq!(edges_of("user1,user2\nuser_7,user_8\n"), "user_7-user_8:1");
+    assert_eq!(edges_of("Title,Friends\nAuthor,Kim\n\nSource,Target\nann,bo\n"), "ann-bo:1");
 }
 
 #[test]
@@ -116,6 +121,14 @@ fn doubtful_files_are_refused_with_their_line() {
         ("# Nodes: 3 Edges: 2\n1 2\n", 1, "truncated"),
         ("% bip unweighted\n1 1\n", 1, "bipartite"),
         ("id,a,b\n0,1,2\n", 1, "two vertices"),
+        ("edge_id,a,b\n0,1,2\n", 1, "two vertices"),
+        ("node1,node2,start,end\n0,1,2000,2001\n", 1, "two vertices"),
+        ("(0, 1)\n(1, 2)\n", 1, "punctuation"),
+        ("['a', 'b']\n['b', 'c']\n", 1, "punctuation"),
+        ("0: 1\n1: 2\n", 1, "punctuation"),
+        ("source,target\n0,1\n1,2 # bridge\n", 3, "punctuation"),
+        ("1;2;980\n2;3;1.200\n", 2, "ambiguous"),
+        ("1;2;980\n2;3;1,200\n", 2, "ambiguous"),
         ("source,target,type,a,b\n0,1,x,2,3\n", 1, "holds the weight"),
         ("0 1 1\n1 0 1\n1 1 0\n", 1, "dense matrix"),
         (",a,b\na,0,2\nb,2,0\n", 2, "dense matrix"),

@@ -16,6 +16,7 @@ fn dialects_give_the_same_points_and_classes() {
         ("# x y label\n1.5 2 0\n-3 4 1\n5 6 0\n", None),
         (",0,1,2\n0,1.5,2,a\n1,-3,4,b\n2,5,6,a\n", None),
         (",id,x,y,target,note\n0,11,1.5,2,0,ok\n1,12,-3,4,1,\n2,13,5,6,0,ok\n", None),
+        ("\"x\" \"y\" \"class\"\n\"1\" 1.5 2 0\n\"3\" -3 4 1\n\"4\" 5 6 0\n", None),
         ("p,1.5,2,a\nq,-3,4,b\nr,5,6,a\n", None),
     ] {
         let file = read(text, label_column).expect(text);
@@ -33,6 +34,11 @@ fn ids_name_the_points() {
     let counted: String = (1..=20).map(|row| format!("{row} 0.{row} {}\n", row % 2)).collect();
     let summary = read(&counted, None).unwrap().summary();
     assert!(summary.contains("2 dimensions") && summary.contains("--labels last"), "{summary}");
+    let headed = read(&format!("No x class\n{counted}"), None).unwrap();
+    assert_eq!((headed.points.dimension(), &*headed.names.get(0)), (1, "1"));
+    assert_refused(read(&format!("x class\n{counted}"), None), 1, "one cell short");
+    let with_classes = format!("0,1,2\n{}", "0.5,1.0,1\n".repeat(12));
+    assert_eq!(read(&with_classes, Some("last")).unwrap().points.count(), 12);
     let from_pandas = format!("0,1\n{}", "0.5,1.0\n".repeat(12));
     assert_eq!(read(&from_pandas, None).unwrap().points.count(), 12);
 }
@@ -46,6 +52,9 @@ fn doubtful_files_are_refused_with_their_line() {
         ("1,2\n3,4,5\n6,7\n8,9\n", 2, "3 columns"),
         ("1,2 cm\n3,4 cm\n", 1, "not a number"),
         ("x,y,class\n1,2,a\n3,4,\n", 3, "is empty"),
+        ("x,y,class\n1,2,a\n3,4,NA\n", 3, "missing value"),
+        ("Sample data\n0.5 1.5\n2.5 3.5\n", 1, "fractions"),
+        ("# cluster data\n0.5 1.5\n2.5 3.5\n", 1, "fractions"),
         ("name,x\na,1\nb,2\nTotal,3\n", 4, "totals"),
         ("id,x\n1,1\n1,2\n", 3, "repeated"),
         ("1,a,c\n2,b,c\n3,a,d\n", 1, "--labels"),
