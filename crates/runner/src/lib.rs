@@ -6,6 +6,7 @@ mod commands;
 mod config;
 pub mod draw;
 mod error;
+mod escape;
 pub mod figure;
 mod publish;
 mod report;

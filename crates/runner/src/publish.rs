@@ -126,5 +126,5 @@ pub fn cannot_draw(spec: &FigureSpec, cause: &str) -> Error {
 pub fn list_figures(folder: &Folder, figures: &[FigureSpec], text: &str) -> Result<()> {
     let declared = std::collections::BTreeMap::from([("figure", figures)]);
     folder.write(FIGURES, toml::to_string(&declared).writing(FIGURES.as_ref())?)?;
-    folder.write_report(&report::with_figures(text, figures))
+    folder.write_report(&report::with_figures(text, figures, &folder.path))
 }

@@ -1,10 +1,12 @@
 //! The verdict table for the terminal and for LaTeX, and the report in Markdown.
 
 use crate::cell::Cell;
+use crate::escape::{latex_typewriter, markdown, shell};
 use crate::figure::FigureSpec;
 use crate::store::OWNERSHIP;
 use crate::tables::{Extreme, Results, Sheet, Verdicts};
-use crate::text::{aligned, latex_typewriter, markdown, shell, significant};
+use crate::text::{aligned, rounded, significant};
+use std::path::Path;
 
 const HEADINGS: [&str; 9] = [
     "statement",
@@ -22,10 +24,10 @@ const FIGURES_HEADING: &str = "## Figures";
 const MAX_LADDER_ROWS: usize = 40;
 
 fn ratio(extreme: &Extreme) -> String {
-    extreme
-        .as_ref()
-        .filter(|(ratio, _)| !ratio.is_nan())
-        .map_or(String::new(), |(ratio, _)| significant(*ratio, 4))
+    extreme.as_ref().filter(|(ratio, _)| !ratio.is_nan()).map_or(String::new(), |&(ratio, _)| {
+        // Which side of 1 it is on is the point.
+        significant(ratio, (4..9).find(|&digits| rounded(ratio, digits) != 1.0).unwrap_or(4))
+    })
 }
 
 /// The headings and a row for each statement, with its name set by `name`.
@@ -179,13 +181,15 @@ pub fn markdown_report(results: &Results, arguments: &[String]) -> String {
 }
 
 /// A report with these figures in place of any that it has.
-pub fn with_figures(report: &str, figures: &[FigureSpec]) -> String {
+pub fn with_figures(report: &str, figures: &[FigureSpec], folder: &Path) -> String {
     let ends = |line: &&str| *line == FIGURES_HEADING || line.starts_with(OWNERSHIP.0);
     let head: Vec<&str> = report.lines().take_while(|line| !ends(line)).collect();
     let mut parts = vec![head.join("\n").trim_end().to_owned()];
     parts.extend((!figures.is_empty()).then(|| FIGURES_HEADING.into()));
     parts.extend(figures.iter().map(|spec| {
-        format!("![{}](<{}.png>)\n\n{}", markdown(&spec.name()), spec.name(), spec.caption())
+        // A figure that could not be made has no numbers.
+        let csv = std::fs::read(folder.join(format!("{}.csv", spec.name()))).unwrap_or_default();
+        format!("![{}](<{}.png>)\n\n{}", markdown(&spec.name()), spec.name(), spec.caption(&csv))
     }));
     parts.join("\n\n") + "\n\n"
 }

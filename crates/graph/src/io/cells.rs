@@ -80,21 +80,30 @@ pub(super) enum Decimal {
 
 impl Decimal {
     /// The mark that `cells` prove, or else `suspected`, or else `usual` if they use a comma at all.
-    pub fn of<'a>(cells: impl Iterator<Item = &'a str> + Clone, usual: Self, suspected: Option<Self>) -> Self {
+    pub fn of<'a>(
+        cells: impl Iterator<Item = &'a str> + Clone,
+        usual: Self,
+        suspected: Option<Self>,
+    ) -> Self {
         let proves = |mark| cells.clone().any(|c| around(c, mark).is_some() && !may_group(c, mark));
         if proves(',') {
             Self::Comma
         } else if proves('.') {
             Self::Point
         } else {
-            suspected.unwrap_or(if cells.clone().any(has_decimal_comma) { usual } else { Self::Point })
+            suspected.unwrap_or(if cells.clone().any(has_decimal_comma) {
+                usual
+            } else {
+                Self::Point
+            })
         }
     }
 
     /// In a column such as `980` and `1.200` the mark may group thousands. Gives the other mark.
     pub fn against_groups<'a>(column: impl Iterator<Item = &'a str> + Clone) -> Option<Self> {
         let groups = |mark| column.clone().any(|cell| may_group(cell, mark));
-        let other = [('.', Self::Comma), (',', Self::Point)].into_iter().find(|pair| groups(pair.0))?;
+        let other =
+            [('.', Self::Comma), (',', Self::Point)].into_iter().find(|pair| groups(pair.0))?;
         column.clone().any(|cell| whole(cell).is_some()).then_some(other.1)
     }
 

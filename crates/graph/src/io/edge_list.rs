@@ -186,10 +186,18 @@ fn doubtful_name<'a>(
 
 /// A name from a row such as `(0, 1)`, `0: 1` or `0,1 # note`.
 fn punctuated<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
-    let half_of_pair = [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(|(open, close)| {
-        let opening = names.clone().find(|name| name.starts_with(open) && !name.contains(close) && name.contains(char::is_alphanumeric))?;
-        names.clone().any(|name| name.contains(close) && !name.contains(open)).then_some(opening)
-    });
+    let half_of_pair =
+        [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(|(open, close)| {
+            let opening = names.clone().find(|name| {
+                name.starts_with(open)
+                    && !name.contains(close)
+                    && name.contains(char::is_alphanumeric)
+            })?;
+            names
+                .clone()
+                .any(|name| name.contains(close) && !name.contains(open))
+                .then_some(opening)
+        });
     half_of_pair.or_else(|| {
         names.find(|name| {
             let bare = name.strip_suffix([':', ';']).or(name.split_once(" #").map(|parts| parts.0));

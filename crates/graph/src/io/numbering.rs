@@ -138,14 +138,18 @@ pub(super) fn classes<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> P
     let mut spellings = HashMap::default();
     let (mut numbers, mut gap) = (Vec::new(), None);
     // Among text these may well be classes.
-    let is_word = |label: &str| ["none", "null", "inf", "infinity"].contains(&&*label.to_lowercase());
+    let is_word =
+        |label: &str| ["none", "null", "inf", "infinity"].contains(&&*label.to_lowercase());
     let plain =
         |label: &str| label.nfkc().collect::<String>().trim().trim_end_matches('.').to_lowercase();
     for (label, line) in labels {
         let value = is_float_spelling(label).then(|| integer_value(label)).flatten();
         let count = known.names.len();
         numbers.push(known.number(value.map_or(label.into(), |value| value.to_string().into())));
-        if known.names.len() > count && is_missing(label) && gap.is_none_or(|(first, _)| is_word(first)) {
+        if known.names.len() > count
+            && is_missing(label)
+            && gap.is_none_or(|(first, _)| is_word(first))
+        {
             gap = Some((label, line));
         }
         // Short labels such as `a` and `A` are codes, not slips.
@@ -160,7 +164,10 @@ pub(super) fn classes<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> P
     }
     let among_numbers = known.names.iter().all(|label| is_missing(label) || is_number(label));
     if let Some((label, line)) = gap.filter(|(label, _)| among_numbers || !is_word(label)) {
-        let cause = format!("the label {} marks a missing value: give a class, or respell it if it is one", shown(label));
+        let cause = format!(
+            "the label {} marks a missing value: give a class, or respell it if it is one",
+            shown(label)
+        );
         return Err(Problem::at(line, cause));
     }
     if let Some(order) = numeric_order(&known.names) {

@@ -181,10 +181,14 @@ impl Roles {
             .or(first_is_id.then_some(0))
             .filter(|&column| Some(column) != label);
         let has_fractions = |&column: &usize| {
-            mostly(rows, |row| is_number(row.cell(column)) && integer_value(row.cell(column)).is_none())
+            mostly(rows, |row| {
+                is_number(row.cell(column)) && integer_value(row.cell(column)).is_none()
+            })
         };
         let guessed = id.filter(|&column| !(column == 0 && first_is_id)).into_iter();
-        if let Some(column) = guessed.chain(label.filter(|_| label_column.is_none())).find(has_fractions) {
+        if let Some(column) =
+            guessed.chain(label.filter(|_| label_column.is_none())).find(has_fractions)
+        {
             let cause = format!(
                 "{} holds fractions, which are no names or classes: rename it, or remove the line if it is a title",
                 table.column(column)

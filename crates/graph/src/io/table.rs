@@ -67,7 +67,9 @@ impl<'a> Table<'a> {
         let usual = if dialect.separator == b';' { Decimal::Comma } else { Decimal::Point };
         let column = |column: usize| sample.iter().map(move |row| row.cell(column));
         let cells = sample.iter().flat_map(|row| &row.cells).map(|c| &**c);
-        let grouped = (0..width).filter(|_| usual == Decimal::Comma).find_map(|c| Decimal::against_groups(column(c)));
+        let grouped = (0..width)
+            .filter(|_| usual == Decimal::Comma)
+            .find_map(|c| Decimal::against_groups(column(c)));
         let decimal = Decimal::of(cells, usual, grouped);
         let table = Self { dialect, decimal, header, sample, width, titles };
         // A doubtful comment may stand between the header and the first row of data.

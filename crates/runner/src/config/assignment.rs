@@ -1,6 +1,6 @@
 //! One value for each key and variable: a point of the grid, with its formulas worked out.
 
-use super::source::Node;
+use super::node::Node;
 use super::values::{Term, rounded};
 use crate::cell::{Cell, Kind};
 use crate::error::{Error, Result};

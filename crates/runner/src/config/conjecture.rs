@@ -1,7 +1,7 @@
 //! A user's own statement, over the columns of the trials.
 
 use super::expression::{Expression, TOO_CLOSE};
-use super::source::Node;
+use super::node::Node;
 use crate::cell::{Cell, Column, Kind};
 use crate::error::Result;
 use crate::text::unknown;

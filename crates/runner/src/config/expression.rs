@@ -68,11 +68,16 @@ fn less(Value { number: a, .. }: Value, Value { number: b, .. }: Value, or_equal
 fn and(a: Value, b: Value) -> Value {
     let (x, y) = (a.truth(), b.truth());
     let number = if x == 0.0 || y == 0.0 { 0.0 } else { unless_missing(x, y, f64::min) };
-    Value {
-        number,
-        ratio: Some(a.ratio.unwrap_or(f64::NAN).max(b.ratio.unwrap_or(f64::NAN))),
-        most: None,
-    }
+    let [p, q] = [a, b].map(|side| side.ratio.unwrap_or(f64::NAN));
+    // No constant in one side makes up for another that is plainly false.
+    let is_blocked =
+        (x == 0.0 && p.is_nan() && !q.is_nan()) || (y == 0.0 && q.is_nan() && !p.is_nan());
+    let ratio = match number {
+        _ if number.is_nan() => f64::NAN,
+        _ if is_blocked => f64::INFINITY,
+        _ => p.max(q),
+    };
+    Value { number, ratio: Some(ratio), most: None }
 }
 
 fn not(a: Value) -> Value {
@@ -287,6 +292,14 @@ mod tests {
     fn conditions_have_three_truths_and_a_ratio() {
         let condition = value("order < max_x and 1 <= 2");
         assert_eq!((condition.truth(), condition.ratio), (1.0, Some(0.75)));
+        for (text, ratio) in [
+            ("order < max_x and order == 3", 0.75),
+            ("order < max_x and order == 2", f64::INFINITY),
+            ("max_x < order or order == 3", 0.0),
+            ("order < max_x or order == 2", 0.75),
+        ] {
+            assert_eq!(value(text).ratio, Some(ratio), "{text}");
+        }
         assert_eq!(value("order > max_x || not(order)").truth(), 0.0);
         assert_eq!(value("0.1 + 0.2 <= 0.3").truth(), TOO_CLOSE);
         assert_eq!(value("order >= 3 and 10000000 < 10000001 and order != 2").truth(), 1.0);

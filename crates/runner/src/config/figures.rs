@@ -1,7 +1,7 @@
 //! The `[[figure]]` tables of an experiment.
 
 use super::Experiment;
-use super::source::Node;
+use super::node::Node;
 use crate::error::Result;
 use crate::figure::{self, Coordinates, FigureSpec, Kind, Table};
 use crate::tables::embeddings;
@@ -57,8 +57,8 @@ fn explain(node: &Node, error: &toml::de::Error) -> crate::error::Error {
 /// Why the experiment has nothing for this figure to draw, if so.
 pub fn obstacle(experiment: &Experiment, spec: &FigureSpec) -> Option<String> {
     match spec.kind {
-        Kind::Embedding => embeddings::obstacle(experiment, Coordinates::Spectral),
-        Kind::Points => embeddings::obstacle(experiment, Coordinates::Data),
+        Kind::Embedding => embeddings::obstacle(experiment, Coordinates::Spectral, spec),
+        Kind::Points => embeddings::obstacle(experiment, Coordinates::Data, spec),
         _ => None,
     }
 }
@@ -80,9 +80,11 @@ pub fn complete(experiment: &Experiment, mut figures: Vec<FigureSpec>) -> Vec<Fi
                 || conjecture.columns().iter().any(|column| spec.uses(&column.name))
         });
         let x = swept.last().map_or("k", String::as_str);
+        let is_column = experiment.column_names(Table::Trials).contains(&conjecture.outcome);
+        let y = if is_column { conjecture.outcome.as_str() } else { "recovered" };
         let table = match conjecture.is_bound {
             true => toml::toml! { kind = "line" name = name x = x y = ratio statistic = "max" },
-            false => toml::toml! { kind = "recovery" name = name x = ratio },
+            false => toml::toml! { kind = "recovery" name = name x = ratio y = y },
         };
         let spec = table.try_into::<FigureSpec>().ok().filter(|_| !is_drawn);
         figures.extend(

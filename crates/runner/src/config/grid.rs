@@ -2,7 +2,7 @@
 
 use super::assignment::{Assignment, Axis};
 use super::keys::{self, CONFLICTS, KEYS, MODELS};
-use super::source::Node;
+use super::node::Node;
 use super::values::{Term, combinations, sweep};
 use super::{Files, MAX_POINTS, MAX_TRIALS, expression, models};
 use crate::cell::{Cell, Column, Kind};

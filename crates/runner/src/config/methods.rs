@@ -1,6 +1,6 @@
 //! `methods = [...]`, and the settings in `[method.NAME]`.
 
-use super::source::Node;
+use super::node::Node;
 use super::values::{Term, combinations, sweep};
 use crate::cell::{Cell, Column, Kind};
 use crate::error::Result;

@@ -8,6 +8,7 @@ mod grid;
 mod keys;
 mod methods;
 mod models;
+mod node;
 mod source;
 mod values;
 
@@ -20,7 +21,7 @@ use crate::error::Result;
 use crate::figure::{FigureSpec, Table};
 use crate::tables::Layout;
 use crate::trial::{FileFacts, Schema};
-use source::Node;
+use node::Node;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use super::MAX_POINTS;
 use super::expression::Expression;
-use super::source::Node;
+use super::node::Node;
 use crate::cell::{Cell, Kind};
 use crate::error::Result;
 
@@ -27,7 +27,7 @@ impl Term {
 
 /// To 12 significant digits, so that a grid is the same on every machine.
 pub fn rounded(number: f64) -> f64 {
-    format!("{number:.11e}").parse::<f64>().map_or(number, |rounded| rounded + 0.0)
+    crate::text::rounded(number, 12) + 0.0
 }
 
 /// Every value of a key whose single values have `depth` levels of list.

@@ -8,6 +8,7 @@ use plotters::prelude::{
 };
 use resvg::tiny_skia::{IntSize, Pixmap};
 
+use super::clip::clip;
 use super::{Colour, Fill, Marker, Style, Text};
 
 /// SVG units in a point. Plotters takes whole numbers only.
@@ -95,15 +96,17 @@ fn point([x, y]: [f64; 2]) -> (i32, i32) {
     (units(x), units(y))
 }
 
-fn points(path: &[[f64; 2]]) -> Vec<(i32, i32)> {
-    path.iter().copied().map(point).collect()
-}
-
 fn rgb([red, green, blue]: Colour) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
 impl Canvas {
+    /// Plotters would move a point that is off the page onto its edge, and so bend the path.
+    fn points(&self, path: &[[f64; 2]], is_closed: bool) -> Vec<(i32, i32)> {
+        let page = Rect { width: self.width, height: self.height, ..Rect::default() };
+        clip(path, &page, is_closed).into_iter().map(point).collect()
+    }
+
     /// Appends the elements as plotters writes them, without the document around them.
     fn plot<E>(&mut self, elements: impl IntoIterator<Item = E>)
     where
@@ -137,11 +140,12 @@ impl Canvas {
     }
 
     pub fn line(&mut self, path: &[[f64; 2]], style: &Style) {
+        let path = self.points(path, false);
         if style.line_width == 0.0 || path.len() < 2 {
             return;
         }
         let stroke = rgb(style.colour).stroke_width(units(style.line_width) as u32);
-        let paint = |canvas: &mut Self| canvas.plot([PathElement::new(points(path), stroke)]);
+        let paint = |canvas: &mut Self| canvas.plot([PathElement::new(path, stroke)]);
         let dash: Vec<_> = style.dash.iter().map(|&length| units(length).to_string()).collect();
         match dash.is_empty() {
             true => paint(self),
@@ -155,7 +159,7 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, corners: &[[f64; 2]], colour: Colour, opacity: f64) {
-        self.plot([Polygon::new(points(corners), rgb(colour).mix(opacity))]);
+        self.plot([Polygon::new(self.points(corners, true), rgb(colour).mix(opacity))]);
     }
 
     /// Rectangles that abut, each given by two opposite corners.

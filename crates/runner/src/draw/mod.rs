@@ -10,6 +10,7 @@
 //! ```
 
 mod canvas;
+mod clip;
 mod contour;
 mod export;
 mod font;

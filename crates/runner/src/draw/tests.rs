@@ -32,6 +32,35 @@ fn ticks_are_round_on_any_range() {
 }
 
 #[test]
+fn a_line_that_leaves_the_page_keeps_its_slope() {
+    for far in [10.0, 1e6, 1e200] {
+        let axis = || Axis { range: Some([0.0, 1.0]), ..Axis::linear("") };
+        let layer = Layer::new(
+            Shape::Line(vec![[0.0, 0.0], [far / 4.0, far]]),
+            Style { colour: [255, 0, 0], ..Style::PLAIN },
+        );
+        let frame = Layer::new(
+            Shape::Line(vec![[0.0, 0.0], [1.0, 1.0]]),
+            Style { colour: [0, 0, 255], ..Style::PLAIN },
+        );
+        let figure =
+            Figure::new(vec![Panel { layers: vec![layer, frame], ..Panel::new(axis(), axis()) }]);
+        let svg = String::from_utf8(figure.render(Format::Svg)).unwrap();
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let slope = |colour| {
+            let line = document
+                .descendants()
+                .find(|node| node.attribute("stroke") == Some(colour))
+                .unwrap();
+            let numbers = line.attribute("points").unwrap().split([' ', ',']);
+            let ends: Vec<f64> = numbers.filter_map(|number| number.parse().ok()).collect();
+            (ends[3] - ends[1]) / (ends[2] - ends[0])
+        };
+        assert!((slope("#FF0000") / slope("#0000FF") - 4.0).abs() < 0.02, "{far}");
+    }
+}
+
+#[test]
 fn a_users_text_stays_that_text() {
     let title = r#"=<a&b> _%$\alpha$ "q" 'é' ]]>"#;
     let figure = Figure {

@@ -1,12 +1,13 @@
 //! The numbers of the kinds `recovery` and `line`: a statistic at each value or bin of x.
 
 use super::data::{Column, Data, split};
-use super::sheet::{self, Sheet, rounded};
+use super::sheet::{self, Sheet};
 use super::spec::{Statistic, list};
 use super::styling::natural_scale;
 use super::{FigureSpec, Kind, Table, Tables};
 use crate::draw::Scale;
 use crate::statistics::{mean_and_margin, quantile, wilson};
+use crate::text::rounded;
 
 /// The keys are the panel, the series, `along` and x.
 pub const FIELDS: [&str; 7] = ["value", "low", "high", "count", "missing", "bin_from", "bin_to"];

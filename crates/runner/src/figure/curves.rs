@@ -1,25 +1,25 @@
 //! The drawing of the kinds `recovery` and `line`.
 
 use super::curve_numbers::FIELDS;
-use super::sheet::{Row, Sheet, number};
+use super::sheet::{Index, Row, Sheet, number};
 use super::spec::{Statistic, list};
 use super::styling::{
     MOST_PANELS, MOST_SERIES, missing_note, natural_scale, pooled_note, trials, whole_ticks,
 };
 use super::{FigureSpec, Kind};
 use crate::draw::{Aspect, Axis, Figure, Fill, Layer, Panel, Scale, Shape, Style, Text};
+use theory::Claim;
 
 /// A bin with fewer trials is marked as thin.
 pub const THIN_BIN: f64 = 10.0;
-/// The statements whose premise guarantees that I* is recovered.
-const GUARANTEES: [&str; 6] =
-    ["theorem1", "theorem3", "sharp1", "sharp3", "residual", "vertexwise"];
 /// The height of a panel underneath, over its width.
 const STRIP: Aspect = Aspect::Ratio(0.27);
 
 struct Curves<'a> {
     spec: &'a FigureSpec,
     sheet: &'a Sheet<7>,
+    /// By panel and series.
+    index: Index<'a, 7>,
     series: Vec<&'a [String]>,
     /// The values of x, if it holds text.
     names: Vec<&'a [String]>,
@@ -44,6 +44,7 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
     let curves = Curves {
         spec,
         sheet: &sheet,
+        index: sheet.index(series_end),
         series: sheet.distinct(panel_keys.len()..series_end, MOST_SERIES, "series")?,
         names: if named {
             sheet.distinct(x_key..x_key + 1, MOST_SERIES, "names on its x axis")?
@@ -98,10 +99,9 @@ impl Curves<'_> {
     }
 
     fn curve<'s>(&'s self, group: &[String], series: usize, quantity: &'s str) -> Vec<&'s Row<7>> {
-        let keys = [group, self.series[series]].concat();
-        self.rows_of(quantity)
-            .filter(|row| row.keys.starts_with(&keys) && !self.unbinned(row))
-            .collect()
+        let mut rows = self.index.rows(&[group, self.series[series]].concat(), quantity);
+        rows.retain(|row| !self.unbinned(row));
+        rows
     }
 
     fn x_axis(&self) -> Axis {
@@ -133,7 +133,8 @@ impl Curves<'_> {
     /// The label, scale and needed values of a y axis for some quantities.
     fn y_axis(&self, quantities: &[String], main: bool) -> Axis {
         let spec = self.spec;
-        let statistic = spec.statistic_of(&quantities[0], main);
+        let mut statistics = quantities.iter().map(|quantity| spec.statistic_of(quantity, main));
+        let statistic = statistics.find(|&it| it != Statistic::Share).unwrap_or(Statistic::Share);
         let label = match (quantities, statistic) {
             ([only], Statistic::Share) if main && only == "recovered" => {
                 Text::math("recovery rate of $I^*$")
@@ -296,8 +297,10 @@ impl Curves<'_> {
         if !self.shades_ratio() {
             return Vec::new();
         }
-        let guaranteed = GUARANTEES.contains(&self.spec.x().trim_end_matches("_ratio"))
-            && self.main[0] == "recovered";
+        let statement = theory::statement(self.spec.x().trim_end_matches("_ratio"));
+        let guaranteed = self.main[0] == "recovered"
+            && statement
+                .is_some_and(|it| matches!(it.claim, Claim::SelectsHubs | Claim::TouchesHubs));
         let region =
             Shape::Region { x: [f64::NEG_INFINITY, 1.0], y: [f64::NEG_INFINITY, f64::INFINITY] };
         let label = if guaranteed { "guaranteed" } else { "ratio below 1" };

@@ -78,7 +78,7 @@ pub struct Data {
     pub table: Table,
     /// The rows that `where` keeps.
     pub rows: Vec<usize>,
-    /// The figure's `series`, and the method or condition if the figure would else mix several.
+    /// The figure's `series`, and the method, setting or condition if the figure would else mix several.
     pub series: Vec<String>,
     /// The columns that the experiment sets.
     pub parameters: Vec<String>,
@@ -99,10 +99,18 @@ impl Data {
         let mut wanted: Vec<_> =
             mentions.iter().filter_map(|(key, name)| resolve(key, name, &names)).collect();
         // Only a figure by value needs every parameter, to tell which of them it pools.
-        let by_value = spec.kind == Kind::Heatmap
-            || spec.kind != Kind::Scatter && !spec.x().ends_with("_ratio");
+        let is_measured_ratio =
+            spec.x().ends_with("_ratio") && !parameters.iter().any(|name| name == spec.x());
+        let by_value =
+            spec.kind == Kind::Heatmap || spec.kind != Kind::Scatter && !is_measured_ratio;
+        let settings = tables.settings();
         wanted.extend(
-            parameters.iter().filter(|name| by_value || VARIANTS.contains(&name.as_str())).cloned(),
+            parameters
+                .iter()
+                .filter(|name| {
+                    by_value || VARIANTS.contains(&name.as_str()) || settings.contains(name)
+                })
+                .cloned(),
         );
         wanted.sort();
         wanted.dedup();
@@ -129,14 +137,16 @@ impl Data {
                 .collect();
             data.rows.sort_unstable();
         }
-        let unasked = |name: &&str| {
+        let unasked = |name: &str, groups: &[Group]| {
+            let varies = |column: &Column| groups.iter().any(|(_, rows)| column.varies(rows));
             mentions.iter().all(|(key, other)| other != name || *key == "where")
-                && data
-                    .columns
-                    .iter()
-                    .any(|column| column.name == *name && column.varies(&data.rows))
+                && data.columns.iter().any(|column| column.name == name && varies(column))
         };
-        let variants: Vec<_> = VARIANTS.into_iter().filter(unasked).map(String::from).collect();
+        let method = Vec::from_iter(data.parameters.iter().find(|name| *name == "method").cloned());
+        let (all, by_method) = (data.groups(&[]), data.groups(&method));
+        let variants = VARIANTS.map(String::from).into_iter().filter(|name| unasked(name, &all));
+        let variants: Vec<_> =
+            variants.chain(settings.into_iter().filter(|name| unasked(name, &by_method))).collect();
         data.series.extend(variants);
         Ok(data)
     }
@@ -192,12 +202,23 @@ pub fn split(rows: &[usize], value: impl Fn(usize) -> f64) -> Vec<(f64, Vec<usiz
     parts
 }
 
+fn same(a: &str, b: &str) -> bool {
+    let close = |a: f64, b: f64| (a - b).abs() <= 1e-9 * a.abs().min(b.abs());
+    a == b || matches!((a.parse(), b.parse()), (Ok(a), Ok(b)) if close(a, b))
+}
+
+impl FigureSpec {
+    /// Whether `where` has nothing against these keys and values.
+    pub(crate) fn admits(&self, parameters: &[(String, String)]) -> bool {
+        self.filters().iter().all(|(key, allowed)| {
+            let mut own = parameters.iter().filter(|(name, _)| name == key);
+            own.all(|(_, cell)| allowed.iter().any(|value| same(cell, value)))
+        })
+    }
+}
+
 /// Which of a column's `cells` are among the `allowed`. Each of those must occur.
 pub fn select(column: &str, allowed: &[String], cells: &[String]) -> Result<Vec<bool>, String> {
-    let same = |a: &String, b: &String| {
-        let close = |a: f64, b: f64| (a - b).abs() <= 1e-9 * a.abs().min(b.abs());
-        a == b || matches!((a.parse(), b.parse()), (Ok(a), Ok(b)) if close(a, b))
-    };
     if let Some(absent) = allowed.iter().find(|value| !cells.iter().any(|cell| same(cell, value))) {
         let shown = cells[..cells.len().min(12)].join(", ");
         let more = if cells.len() > 12 { ", ..." } else { "" };

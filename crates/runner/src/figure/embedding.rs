@@ -7,9 +7,9 @@ use super::data::select;
 use super::scatter::{FIELDS, Mark, check_view, marks, merge, push_marks, view};
 use super::sheet::{Sheet, cell, number};
 use super::styling::{MOST_PANELS, MOST_SERIES};
-use super::validate::nearest;
 use super::{Coordinates, Embedding, FigureSpec, Kind, Tables};
 use crate::draw::{Aspect, Axis, Figure, Fill, Layer, Marker, Panel, Scale, Shape, Style, Text};
+use crate::text::hint;
 
 const ELLIPSE_POINTS: usize = 120;
 
@@ -17,7 +17,7 @@ const ELLIPSE_POINTS: usize = 120;
 pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Vec<u8>, String> {
     let coordinates =
         if spec.kind == Kind::Points { Coordinates::Data } else { Coordinates::Spectral };
-    let mut embeddings = tables.embeddings(coordinates)?;
+    let mut embeddings = tables.embeddings(coordinates, spec)?;
     let mut keys: Vec<String> = Vec::new();
     for (key, _) in embeddings.iter().flat_map(|embedding| &embedding.parameters) {
         keys.extend((!keys.contains(key)).then(|| key.clone()));
@@ -34,7 +34,7 @@ pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Vec<u8>, String
         if !keys.contains(&key) {
             return Err(format!(
                 "`where`: `{key}` is not swept{}",
-                nearest(&key, keys.iter().map(String::as_str))
+                hint(&key, keys.iter().map(String::as_str))
             ));
         }
         let cells: Vec<_> = embeddings.iter().map(|embedding| value(embedding, &key)).collect();
@@ -113,6 +113,7 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
     let mut clusters = sheet.distinct(parameters..parameters + 1, MOST_SERIES, "clusters")?;
     clusters.retain(|cluster| !cluster[0].is_empty());
 
+    let (by_cluster, by_panel) = (sheet.index(parameters + 1), sheet.index(parameters));
     let mut panels = Vec::new();
     for group in sheet.distinct(0..parameters, MOST_PANELS, "panels")? {
         let [x, y] = axes(spec);
@@ -121,7 +122,7 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
         panel.title = spec.group_label(&sheet.keys, group);
         panel.aspect = if free { Aspect::Equal } else { Aspect::Ratio(1.0) };
         for (index, cluster) in clusters.iter().enumerate() {
-            let shape = Shape::Counted(marks(&sheet, &[group, cluster].concat(), "point"));
+            let shape = Shape::Counted(marks(by_cluster.rows(&[group, cluster].concat(), "point")));
             let label = if clusters.len() <= 18 {
                 format!("cluster {}", cluster[0])
             } else {
@@ -141,7 +142,7 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
             ("i_star", Text::math("I^*"), ring(Marker::Diamond, 3.9)),
         ] {
             let points: Vec<_> =
-                marks(&sheet, group, quantity).into_iter().map(|mark| mark.0).collect();
+                marks(by_panel.rows(group, quantity)).into_iter().map(|mark| mark.0).collect();
             if !points.is_empty() {
                 let shape = if quantity == "ellipse" {
                     Shape::Closed(points)

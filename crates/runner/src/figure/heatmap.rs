@@ -1,11 +1,12 @@
 //! The kind `heatmap`: a mean over two swept keys, with boundaries.
 
 use super::data::Data;
-use super::sheet::{Row, Sheet, number, rounded};
+use super::sheet::{Row, Sheet, number};
 use super::spec::list;
 use super::styling::{MOST_PANELS, missing_note, natural_scale, pooled_note};
 use super::{FigureSpec, Tables, labels};
 use crate::draw::{Aspect, Axis, Figure, Grid, Layer, Panel, Shape, Style, Text};
+use crate::text::rounded;
 
 /// The keys are the panel, x and y.
 const FIELDS: [&str; 3] = ["mean", "count", "missing"];
@@ -88,9 +89,12 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
             natural_scale(column, values.iter().copied()),
         );
         // Wide outer cells reach well past the grid, where a round tick could name an impossible value.
-        let labelled = values.iter().map(|&value| {
-            (value, Text::number(if value.fract() == 0.0 { value } else { rounded(value, 3) }))
-        });
+        let short =
+            |value: f64, digits| if value.fract() == 0.0 { value } else { rounded(value, digits) };
+        let tells_apart =
+            |&digits: &usize| values.is_sorted_by(|a, b| short(*a, digits) < short(*b, digits));
+        let digits = (3..12).find(tells_apart).unwrap_or(12);
+        let labelled = values.iter().map(|&value| (value, Text::number(short(value, digits))));
         let ticks = labelled.filter(|_| values.len() <= 8 && axis.range.is_none()).collect();
         Axis { ticks, ..axis }
     };

@@ -1,7 +1,11 @@
 //! The labels of known columns.
 
 use super::{FigureSpec, sheet};
+use crate::cell::Kind;
 use crate::draw::Text;
+use crate::text::rounded;
+use crate::trial::Schema;
+use std::sync::LazyLock;
 
 /// A column, the words that introduce it on an axis, and its symbol.
 const KNOWN: &[(&str, &str, &str)] = &[
@@ -42,6 +46,7 @@ const KNOWN: &[(&str, &str, &str)] = &[
     ("theorem3", "", r"\text{Theorem 3}"),
     ("davis_kahan", "", r"\text{Davis–Kahan}"),
     ("recovered", "", "$I^*$ recovered"),
+    ("partition_recovered", "", r"\text{partition recovered}"),
     ("active_is_i_star", "", "active set is $I^*$"),
     ("partition_optimal", "", r"\text{known to be optimal}"),
     ("exact", "", r"\text{exact recovery}"),
@@ -55,9 +60,10 @@ const KNOWN: &[(&str, &str, &str)] = &[
 
 /// Whether the column is known to hold true or false.
 pub fn is_flag(column: &str) -> bool {
-    ["recovered", "active_is_i_star", "exact", "partition_optimal", "degenerate"].contains(&column)
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::current);
+    let mut measured = SCHEMA.theory.iter().chain(&SCHEMA.method);
+    measured.any(|known| known.name == column && known.kind == Kind::Flag)
         || column.ends_with("_premise")
-        || column.ends_with("_holds")
 }
 
 /// Whether the column's values lie around 0 to 1, where a log axis would not help.
@@ -105,7 +111,7 @@ impl FigureSpec {
         self.own_label(cell).unwrap_or_else(|| match cell {
             "" => "none".into(),
             _ if sheet::cell(number) == cell => {
-                Text::number(if number.fract() == 0.0 { number } else { sheet::rounded(number, 6) })
+                Text::number(if number.fract() == 0.0 { number } else { rounded(number, 6) })
             }
             _ if column == "condition" => self.symbol(cell),
             _ => cell.into(),

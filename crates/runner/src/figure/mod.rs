@@ -1,6 +1,7 @@
 //! Figures declared in TOML: from the result tables to the figure's numbers, and from those to
 //! its images. The images are always drawn from the CSV, so that it alone can restyle them.
 
+mod caption;
 mod cluster;
 mod curve_numbers;
 mod curves;
@@ -35,11 +36,18 @@ pub trait Tables: Sync {
     /// and the methods' settings.
     fn parameters(&self) -> Vec<String>;
 
+    /// Those of them that are settings of methods.
+    fn settings(&self) -> Vec<String>;
+
     /// The named columns, which are distinct, as Float64, Int64, Boolean or String.
     fn load(&self, table: Table, columns: &[String]) -> Result<DataFrame, String>;
 
-    /// One for each grid point and method.
-    fn embeddings(&self, coordinates: Coordinates) -> Result<Vec<Embedding>, String>;
+    /// One for each grid point and method. Those that `spec` filters out may be left out.
+    fn embeddings(
+        &self,
+        coordinates: Coordinates,
+        spec: &FigureSpec,
+    ) -> Result<Vec<Embedding>, String>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

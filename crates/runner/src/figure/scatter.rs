@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::data::Data;
-use super::sheet::{Sheet, cell, rounded};
+use super::sheet::{Row, Sheet, cell};
 use super::spec::list;
 use super::styling::{MOST_PANELS, MOST_SERIES, natural_scale};
 use super::{FigureSpec, Tables};
 use crate::draw::{Aspect, Axis, Figure, Layer, Panel, Scale, Shape, Style, Text};
+use crate::text::rounded;
 
 pub const FIELDS: [&str; 3] = ["x", "y", "count"];
 /// More marks than this are merged on a grid.
@@ -129,11 +130,8 @@ pub fn merge(clouds: &mut [Vec<Mark>], axes: &[Axis; 2]) -> bool {
     merged
 }
 
-/// The marks of the rows that start with `keys`.
-pub fn marks(sheet: &Sheet<3>, keys: &[String], quantity: &str) -> Vec<Mark> {
-    let rows =
-        sheet.rows.iter().filter(|row| row.quantity == quantity && row.keys.starts_with(keys));
-    rows.map(|row| ([row.numbers[0], row.numbers[1]], row.numbers[2] as usize)).collect()
+pub fn marks(rows: Vec<&Row<3>>) -> Vec<Mark> {
+    rows.iter().map(|row| ([row.numbers[0], row.numbers[1]], row.numbers[2] as usize)).collect()
 }
 
 pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
@@ -154,7 +152,7 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
         y.include = placed.map(|row| row.numbers[0]).collect();
     }
 
-    let mut panels = Vec::new();
+    let (mut panels, index) = (Vec::new(), sheet.index(sheet.keys.len()));
     for group in sheet.distinct(0..panel_keys.len(), MOST_PANELS, "panels")? {
         let mut panel = Panel::new(x.clone(), y.clone());
         (panel.title, panel.aspect) = (spec.group_label(&panel_keys, group), Aspect::Ratio(0.8));
@@ -162,7 +160,7 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
         {
             let which = if ys.len() > 1 { spec.symbol(quantity) } else { Text::default() };
             let label = Text::join([which, spec.group_label(series_keys, cells)], ", ");
-            let shape = Shape::Counted(marks(&sheet, &[group, cells].concat(), quantity));
+            let shape = Shape::Counted(marks(index.rows(&[group, cells].concat(), quantity)));
             panel.layers.push(Layer::new(shape, Style::cloud(panel.layers.len())).labelled(label));
         }
         if diagonal {

@@ -3,7 +3,7 @@
 //! The columns are the keys that place a row, `quantity`, the kind's own numbers, and `about`,
 //! whose first cell records what was asked for and what was found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Cursor;
 
 use polars::prelude::{
@@ -28,6 +28,21 @@ pub struct Sheet<const N: usize> {
     facts: BTreeMap<String, Vec<String>>,
 }
 
+/// A sheet's rows by their first keys.
+pub struct Index<'a, const N: usize>(HashMap<Vec<String>, Vec<&'a Row<N>>>);
+
+impl<'a, const N: usize> Index<'a, N> {
+    pub fn rows(&self, keys: &[String], quantity: &str) -> Vec<&'a Row<N>> {
+        self.0
+            .get(keys)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(|row| row.quantity == quantity)
+            .collect()
+    }
+}
+
 /// A number in its shortest exact form, or nothing for NaN.
 pub fn cell(value: f64) -> String {
     match value.abs() {
@@ -40,11 +55,6 @@ pub fn cell(value: f64) -> String {
 /// The inverse of [`cell`].
 pub fn number(cell: &str) -> f64 {
     cell.parse().unwrap_or(f64::NAN)
-}
-
-/// `value` to so many significant digits.
-pub fn rounded(value: f64, digits: usize) -> f64 {
-    number(&format!("{value:.*e}", digits - 1))
 }
 
 /// A list in `about`, which stays clear of commas and quotes for the sake of pgfplots.
@@ -190,6 +200,14 @@ impl<const N: usize> Sheet<N> {
             sheet.push(&keys, row[key_count], std::array::from_fn(|field| number(numbers[field])));
         }
         Ok(sheet)
+    }
+
+    pub fn index(&self, key_count: usize) -> Index<'_, N> {
+        let mut groups = HashMap::<_, Vec<_>>::new();
+        for run in self.rows.chunk_by(|a, b| a.keys[..key_count] == b.keys[..key_count]) {
+            groups.entry(run[0].keys[..key_count].to_vec()).or_default().extend(run);
+        }
+        Index(groups)
     }
 
     /// Checks that the rows have so many keys, as they do unless the CSV was edited.

@@ -131,12 +131,6 @@ impl FigureSpec {
         })
     }
 
-    /// Whether the figure differs from run to run.
-    pub fn shows_time(&self) -> bool {
-        self.table == Some(Table::Timings)
-            || self.mentions().iter().any(|(_, name)| name.contains("seconds"))
-    }
-
     pub(super) fn x(&self) -> &str {
         self.x.as_deref().unwrap_or_default()
     }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::spec::{Label, Width, list};
 use super::{FigureSpec, Kind, Table};
 use crate::draw::{Scale, Text};
+use crate::text::hint;
 
 /// The stems of the runner's other files.
 const RESERVED: [&str; 8] =
@@ -31,22 +32,13 @@ pub(super) fn resolve(key: &str, name: &str, columns: &[String]) -> Option<Strin
     premise.into_iter().chain([name.to_string()]).find(|column| columns.contains(column))
 }
 
-/// A hint at the candidate that is most like `name`.
-pub(super) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let distance = |candidate: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), candidate);
-    candidates
-        .into_iter()
-        .min_by_key(distance)
-        .map_or(String::new(), |best| format!("; the nearest is `{best}`"))
-}
-
 impl FigureSpec {
     pub fn validate(&self, columns_of: &dyn Fn(Table) -> Vec<String>) -> Result<(), SpecError> {
         self.validate_form()?;
         if matches!(self.kind, Kind::Embedding | Kind::Points) {
             let known: Vec<_> = Table::ALL.into_iter().flat_map(columns_of).collect();
             return self.mentions().iter().try_for_each(|(key, name)| {
-                let hint = nearest(name, known.iter().map(String::as_str));
+                let hint = hint(name, known.iter().map(String::as_str));
                 require(known.contains(name), key, format!("there is no key `{name}`{hint}"))
             });
         }
@@ -88,7 +80,7 @@ impl FigureSpec {
                             .filter(|_| STATEMENT_KEYS.contains(&key))
                             .unwrap_or(column)
                     });
-                    format!("this experiment has no column `{name}`{}", nearest(&name, known))
+                    format!("this experiment has no column `{name}`{}", hint(&name, known))
                 }
             };
         Err(SpecError { key: key.into(), message })

@@ -14,7 +14,7 @@ pub use verdicts::{Extreme, Verdicts};
 use crate::cell::{Column, Kind};
 use crate::config::{Experiment, Point};
 use crate::error::{Error, Result};
-use crate::figure::{self, Coordinates, Embedding, Table};
+use crate::figure::{self, Coordinates, Embedding, FigureSpec, Table};
 use crate::store::{Key, Keys, Store};
 use crate::trial::{Record, Schema};
 use polars::frame::DataFrame;
@@ -148,6 +148,10 @@ impl figure::Tables for Results<'_> {
         all.map(|column| column.name.clone()).collect()
     }
 
+    fn settings(&self) -> Vec<String> {
+        self.experiment.methods.settings.iter().map(|column| column.name.clone()).collect()
+    }
+
     fn load(&self, table: Table, columns: &[String]) -> std::result::Result<DataFrame, String> {
         let whole = match table {
             Table::Summary => Some(&self.summary),
@@ -170,8 +174,13 @@ impl figure::Tables for Results<'_> {
         outcome.map(|()| loaded).map_err(|error| error.to_string())
     }
 
-    fn embeddings(&self, coordinates: Coordinates) -> std::result::Result<Vec<Embedding>, String> {
-        embeddings::first_draws(self.experiment, coordinates).map_err(|error| error.to_string())
+    fn embeddings(
+        &self,
+        coordinates: Coordinates,
+        spec: &FigureSpec,
+    ) -> std::result::Result<Vec<Embedding>, String> {
+        embeddings::first_draws(self.experiment, coordinates, spec)
+            .map_err(|error| error.to_string())
     }
 }
 

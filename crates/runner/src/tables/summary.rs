@@ -184,7 +184,7 @@ impl<'a> Summary<'a> {
             };
             // Nine digits keep the committed table small.
             cells.extend(values.into_iter().map(|value| {
-                Cell::from(format!("{value:.8e}").parse::<f64>().ok().filter(|x| !x.is_nan()))
+                Cell::from(Some(crate::text::rounded(value, 9)).filter(|x| !x.is_nan()))
             }));
         }
         cells

@@ -54,6 +54,8 @@ fn each_conjecture_gets_its_verdicts_its_ratio_and_its_curve_without_new_trials(
         }
     }
     assert!((1..=3).all(|index| s.has(&format!("a/conjecture-{index}.pdf"))));
+    s.ok("e.toml --out b --set conjecture.c.conclusion=partition_recovered");
+    assert_eq!(&s.table("b/conjecture-1.csv")[0]["quantity"], "partition_recovered");
     let failures = trials.iter().filter(|row| !row.is("recovered"));
     let nearest = failures.map(|row| row.number("c_ratio")).fold(f64::INFINITY, f64::min);
     assert_eq!(

@@ -117,6 +117,25 @@ fn the_ladder_follows_from_the_trials() {
 }
 
 #[test]
+fn a_ladder_finds_a_threshold_where_recovery_never_fails() {
+    let s = Scratch::ran(&format!("ladder = 'cross_weight'\n{SWEEP}"));
+    s.ok("e.toml --out b --set vars.v=[1e5,10] --set cross_weight=1/v --set ladder=v");
+    let [all, easy] = ["a", "b"].map(|folder| s.table(&format!("{folder}/ladder.csv")));
+    assert!(easy[easy.len() - 1]["threshold"].is_empty());
+    assert_close(easy[0].number("threshold"), 1.0 / all[0].number("threshold"), 0.0, "theorem1");
+}
+
+#[test]
+fn where_narrows_an_embedding_before_any_is_computed() {
+    let s = Scratch::ran(
+        "figure = [{ kind = 'embedding', name = 'f', where = { p_out = 0.02 } }]
+         [graph]\nk = 2\ncluster_size = 8\np_in = 1\np_out = { from = 0.01, to = 0.7, step = 0.01 }",
+    );
+    let rows = s.table("a/f.csv");
+    assert!(rows.len() > 16 && rows.iter().all(|row| &row["p_out"] == "0.02"));
+}
+
+#[test]
 fn an_exported_trial_reproduces_its_row() {
     let s = Scratch::ran(SWEEP);
     for (index, row) in s.table("a/trials.csv").iter().enumerate().step_by(7) {

@@ -37,7 +37,11 @@ impl Tables for Synthetic {
     }
 
     fn parameters(&self) -> Vec<String> {
-        ["k", "cross_weight", "hub_p", "model"].map(String::from).into()
+        ["k", "cross_weight", "hub_p", "model", "noise_ratio", "restarts"].map(String::from).into()
+    }
+
+    fn settings(&self) -> Vec<String> {
+        vec!["restarts".into()]
     }
 
     fn load(&self, table: Table, columns: &[String]) -> Result<DataFrame, String> {
@@ -47,7 +51,7 @@ impl Tables for Synthetic {
         frame.map_err(|error| error.to_string())
     }
 
-    fn embeddings(&self, _: Coordinates) -> Result<Vec<Embedding>, String> {
+    fn embeddings(&self, _: Coordinates, _: &FigureSpec) -> Result<Vec<Embedding>, String> {
         Ok(self.embeddings.clone())
     }
 }

@@ -87,6 +87,40 @@ fn methods_are_never_averaged_unasked_and_pooling_is_told() {
 }
 
 #[test]
+fn a_swept_setting_is_a_series_and_a_variable_is_no_ratio() {
+    let methods = df!(
+        "method" => ["njw", "njw", "qr", "qr"], "restarts" => [Some(1.0), Some(9.0), None, None],
+        "noise_ratio" => [0.5; 4], "hub_p" => [0.1, 0.1, 0.1, 0.3], "exact" => [false, true, true, false]
+    );
+    let tables = Synthetic { methods: methods.unwrap().into_columns(), ..Synthetic::default() };
+    let keys = "kind = 'recovery', x = 'noise_ratio', y = 'exact'";
+    assert_eq!(
+        csv_rows(keys, &tables, ["method", "restarts", "value"]),
+        [["njw", "1", "0"], ["njw", "9", "1"], ["qr", "", "0.5"]]
+    );
+    let files = make(&spec(keys), &tables).unwrap();
+    assert!(words(&files).contains("Pooled over 𝑝hub."));
+    assert!(!spec(keys).caption(&files[3].1).contains("binned"));
+}
+
+#[test]
+fn every_flag_is_a_share_but_no_other_column_is_called_one() {
+    let trials = df!("k" => [2_i64; 4], "partition_recovered" => [true, false, false, false], "ari" => [0.5; 4]);
+    let tables = Synthetic::of(trials.unwrap());
+    let keys = "kind = 'line', x = 'k', y = ['partition_recovered', 'ari']";
+    assert_eq!(csv_rows(keys, &tables, ["value"]), [["0.25"], ["0.5"]]);
+    assert!(!words(&make(&spec(keys), &tables).unwrap()).contains("share"));
+}
+
+#[test]
+fn close_values_of_a_heat_map_get_different_ticks() {
+    let trials = df!("k" => [2_i64; 2], "hub_p" => [0.1001, 0.1002], "recovered" => [true; 2]);
+    let files =
+        make(&spec("kind = 'heatmap', x = 'hub_p', y = 'k'"), &Synthetic::of(trials.unwrap()));
+    assert!(words(&files.unwrap()).contains("0.1001 0.1002"));
+}
+
+#[test]
 fn a_heat_map_holds_the_mean_of_each_cell() {
     let trials = df!(
         "k" => [3_i64, 2, 2, 2], "hub_p" => [0.5, 0.5, 0.5, 1.0],

@@ -48,7 +48,6 @@ fn a_figure_survives_toml() {
           title = '$a$', x_label = { math = '\phi' }, labels = { qr = { math = 'QR' } }, y_range = [0, 1]",
     );
     assert_eq!(toml::from_str::<FigureSpec>(&toml::to_string(&figure).unwrap()).unwrap(), figure);
-    assert!(figure.shows_time() && !spec("kind = 'points'").shows_time());
     assert_eq!(figure.name(), "line-ari-seconds-k");
     assert!(toml::from_str::<FigureSpec>("kind = 'line'\nserie = 'k'").is_err());
 }
@@ -56,7 +55,7 @@ fn a_figure_survives_toml() {
 #[test]
 fn a_caption_names_the_bands() {
     assert_eq!(
-        spec("kind = 'recovery', x = 'cross_weight', series = 'k', below = 'ari'").caption(),
+        spec("kind = 'recovery', x = 'cross_weight', series = 'k', below = 'ari'").caption(&[]),
         "`recovered` (share of trials, with its 95% Wilson interval) against `cross_weight`, by `k`. \
          Below: `ari` (median, with the range from 10% to 90% of trials)."
     );
