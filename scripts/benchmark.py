@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from bench.commands import commands
 from bench.jobs import JOBS, Bench, Job, Sample
 from bench.scaling import scaling
 from bench.tools import PACKAGES, ROOT, WORK, Capped, Failed, build, note, versions
@@ -125,6 +126,7 @@ def parse() -> argparse.Namespace:
         metavar=("RUNNER", "BENCH"),
         help="use these builds of runner and of the example bench, and build nothing",
     )
+    add("--commands", action="store_true", help="instead, time every command, without peers")
     add("--scaling", action="store_true", help="instead, draw the check's time and memory by n")
     add("--largest", type=float, default=1e7, metavar="N", help="for --scaling (default: 1e7)")
     add("--out", type=Path, default=ROOT / "results/scaling", metavar="DIR", help="for --scaling")
@@ -145,6 +147,11 @@ def main() -> int:
         scaling(bench, options.largest, options.out)
         return 0
     print(f"Threads: {options.threads}.")
+    if options.commands:
+        print("\n| task | small (s) | large (s) | peak MB |\n|---|--:|--:|--:|")
+        for cells in commands(bench):
+            print_row(cells)
+        return 0
     if options.side != "ours":
         print(*(f"Environment `{name}`: {versions(name)}." for name in PACKAGES), sep="\n")
     print()

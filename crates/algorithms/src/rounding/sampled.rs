@@ -46,10 +46,11 @@ pub(super) fn sampled_kmeans(
     };
     let (correction, solved) = conjugate_gradients(operator, rescale(smooth(&marks)));
     let mut indicators = rescale(correction);
-    update(&mut indicators, &marks, |_, correction, mark| correction + mark);
-
+    // Without the marks: on a large graph they are most of each norm, and the cluster with the most
+    // samples would claim every other vertex.
     let norms: Vec<f64> =
-        column_dots(&indicators, &indicators).into_iter().map(f64::sqrt).collect();
+        column_dots(&indicators, &indicators).into_iter().map(|square| square.sqrt().max(f64::MIN_POSITIVE)).collect();
+    update(&mut indicators, &marks, |_, correction, mark| correction + mark);
     let claim = |vertex: usize, cluster: usize| indicators.row(vertex)[cluster] / norms[cluster];
     let label = |vertex| {
         first_highest((0..k).map(|c| (c as u32, claim(vertex, c)))).map_or(0, |best| best.0)

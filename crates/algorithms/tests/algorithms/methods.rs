@@ -79,6 +79,18 @@ fn compressive_clustering_is_near_njw_on_tremblays_model() {
 }
 
 #[test]
+fn interpolation_keeps_up_with_the_embedding_on_a_large_graph() {
+    let planted = BlockModel::planted(vec![10_000; 3], 2e-3, 2e-4).draw(0).unwrap();
+    let [whole, sampled] = ["compressive", "compressive-sampled"].map(|name| {
+        let mut method: Method = name.parse().unwrap();
+        method.set("order", Setting::Number(32.0)).unwrap();
+        let found = problem(&planted.graph, 3).cluster(&method, 0).unwrap();
+        adjusted_rand_index(&found.partition, &planted.partition)
+    });
+    assert!(whole > 0.99 && sampled > 0.99, "{whole} {sampled}");
+}
+
+#[test]
 fn a_long_walk_keeps_a_signal_that_fades_fast() {
     // λ₂ is about 0.67, so 200 lazy steps shrink the signal by 1e-35.
     let planted = BlockModel::planted(vec![300, 300], 0.8, 0.4).draw(0).unwrap();

@@ -2,6 +2,7 @@
 
 use crate::deflation::Deflation;
 use crate::dense::{gram, randomize, symmetric_eigen, transform_rows, whiten};
+use crate::panel::for_each_row;
 use crate::recurrence::{Interval, Precision, Recurrence, Workspace};
 use crate::{Laplacian, SpectralError};
 use graph::{CHUNK_ROWS, Points};
@@ -15,7 +16,7 @@ pub(super) struct Block<'a> {
     laplacian: &'a Laplacian<'a>,
     pub vectors: Points,
     /// `L X − X Θ`.
-    remainder: Points,
+    pub remainder: Points,
     pub values: Vec<f64>,
     pub residuals: Vec<f64>,
     /// How far from orthonormal an ill-conditioned rotation may have left each column.
@@ -67,6 +68,19 @@ impl<'a> Block<'a> {
             columns.clone().for_each(|column| row[column] += scale * noise[column]);
         }
         self.rayleigh_ritz()
+    }
+
+    /// Takes over the lowest Ritz pairs of a wider block.
+    pub fn copy_lowest(&mut self, wide: &Block) {
+        let width = self.width();
+        for (own, other) in [(&mut self.vectors, &wide.vectors), (&mut self.remainder, &wide.remainder)] {
+            for_each_row(own.values_mut(), width, |row, values| {
+                values.copy_from_slice(&other.row(row)[..width]);
+                []
+            });
+        }
+        [self.values, self.residuals, self.defects] =
+            [&wide.values, &wide.residuals, &wide.defects].map(|all| all[..width].to_vec());
     }
 
     /// Adds random columns up to `width`.

@@ -3,6 +3,7 @@
 
 use super::block::Block;
 use super::cholesky::Plan;
+use super::descent::{BLOCKS, Descent};
 use super::locality::{Levels, REORDER_FROM, inverse};
 use super::shift_invert::Inverse;
 use super::{EigenSettings, Found, Solver, SolverChoice, Stop, direct};
@@ -52,6 +53,7 @@ struct Iteration<'a> {
     ceiling: f64,
     plan: Plan,
     inverse: Option<Inverse>,
+    descent: Option<Descent<'a>>,
     degree_cap: usize,
     products: usize,
 }
@@ -93,6 +95,7 @@ fn iterate(
         ceiling: TOP,
         plan: Plan::new(levels.map_or(n / 3, |levels| levels.widest)),
         inverse: None,
+        descent: None,
         degree_cap: FIRST_DEGREE_CAP,
         products: 0,
     };
@@ -129,7 +132,14 @@ fn iterate(
         let work = ahead.min(settings.max_products as f64).max(state.products as f64)
             * state.product_cost();
         let is_slow = ahead.max(state.products as f64) > SLOW_PRODUCTS;
-        if is_slow && dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3) {
+        if is_slow && state.descent.is_none() && state.inverse.is_none() {
+            state.descent = Descent::if_faster(laplacian, &state.block, wanted - 1, seed);
+        }
+        if let Some(descent) = state.descent.as_mut().filter(|descent| !descent.is_spent()) {
+            descent.step(&mut state.block)?;
+            (promised, state.products) = (0.0, state.products + BLOCKS);
+            continue;
+        } else if is_slow && dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3) {
             return direct::lowest(laplacian, wanted);
         } else if is_slow
             && state.inverse.is_none()
@@ -149,6 +159,7 @@ fn iterate(
         let crowded =
             ahead > if state.inverse.is_some() { CROWDED_SOLVES } else { CROWDED_PRODUCTS };
         if crowded && steps_at_width > 5 && state.block.width() < widest {
+            state.descent = None;
             state.block.widen(widest.min(2 * state.block.width()), seed);
             (promised, steps_at_width, state.degree_cap) = (0.0, 0, FIRST_DEGREE_CAP);
             state.block.rayleigh_ritz()?;
@@ -157,7 +168,11 @@ fn iterate(
         }
         last_residual = residual;
     };
-    let solver = if state.inverse.is_some() { Solver::ShiftInvert } else { Solver::Chebyshev };
+    let solver = match (&state.inverse, &state.descent) {
+        (Some(_), _) => Solver::ShiftInvert,
+        (None, Some(_)) => Solver::Preconditioned,
+        (None, None) => Solver::Chebyshev,
+    };
     let Block { values, vectors, residuals, .. } = state.block;
     Ok(Found { values, vectors, places: None, residuals, products: state.products, solver, stop })
 }

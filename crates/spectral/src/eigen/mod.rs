@@ -5,6 +5,7 @@
 
 mod block;
 mod cholesky;
+mod descent;
 mod direct;
 mod faint;
 mod iteration;
@@ -37,6 +38,8 @@ pub enum Solver {
     Dense,
     Chebyshev,
     ShiftInvert,
+    /// Only for Laplacians other than the normalised one.
+    Preconditioned,
 }
 
 impl Solver {
@@ -46,6 +49,7 @@ impl Solver {
             Self::Dense => "dense",
             Self::Chebyshev => "chebyshev",
             Self::ShiftInvert => "shift-invert",
+            Self::Preconditioned => "preconditioned",
         }
     }
 }
@@ -145,7 +149,8 @@ impl Found {
 ///
 /// Large graphs use Chebyshev-filtered subspace iteration, at `O(b(n + m))` a product for `m` edges
 /// and a block of `b > k` columns. Where that would be slow and a sparse Cholesky factor is small,
-/// as on meshes, the filter is applied to the inverse. `solver` tells which ran.
+/// as on meshes, the filter is applied to the inverse. For `D − W` with very unequal degrees,
+/// preconditioned steps replace the filter. `solver` tells which ran.
 ///
 /// # Errors
 /// [`SpectralError::BadCount`] unless `1 ≤ k < n`.

@@ -253,6 +253,22 @@ fn a_vertex_of_tiny_degree_has_its_row_to_a_relative_accuracy() {
 }
 
 #[test]
+fn very_unequal_degrees_do_not_slow_the_combinatorial_laplacian() {
+    for (weight_spread, seed) in [(1.0, 0), (3.0, 1), (30.0, 2)] {
+        let plain = BlockModel::planted(vec![300; 3], 0.06, 0.01);
+        let model = BlockModel { weight_spread, hub_p: Some(1.0), degree_exponent: Some(2.2), ..plain };
+        let graph = model.draw(seed).unwrap().graph;
+        let heavy = graph.edges().map(|(u, v, w)| (u, v, if u == 0 { 100.0 * w } else { w }));
+        let graph = Graph::from_edges(900, heavy).unwrap();
+        let laplacian = Laplacian::combinatorial(&graph).unwrap();
+        let matrix = dense_laplacian(&graph, &[laplacian.scale(); 900]);
+        let truth = matrix.self_adjoint_eigenvalues(Side::Lower).unwrap();
+        let pairs = assert_solved(&laplacian, 4, SolverChoice::Sparse, &truth);
+        assert!(pairs.solver == Solver::Preconditioned && pairs.products < 500, "{:?} {}", pairs.solver, pairs.products);
+    }
+}
+
+#[test]
 fn every_k_works_and_the_rest_are_refused() {
     let graph = RandomWeighted { n: 30, p: 0.2, weight_spread: 3.0 }.draw(4).unwrap();
     assert_spectrum(&graph, &(1..30).collect::<Vec<_>>(), dense_spectrum(&graph));
