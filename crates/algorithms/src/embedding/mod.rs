@@ -1,5 +1,6 @@
 //! From a graph to one point per vertex.
 
+mod kernel;
 mod subset;
 
 pub use subset::Labeller;

@@ -5,19 +5,17 @@
 //! of `D^(-1/2)KD^(-1/2)` come from a small eigenproblem. The kernel keeps its unit diagonal.
 
 use super::Outcome;
+use super::kernel::{Factor, gaussian};
 use crate::Error;
 use crate::kmeans::nearest_centres;
 use crate::method::Settings;
-use crate::rows::{cluster_sums, dot, first_highest, scaled, squared_distance, unit_rows};
-use faer::linalg::matmul::matmul;
-use faer::{Accum, ColMut, ColRef, Mat, MatRef, Par};
+use crate::rows::{cluster_sums, dot, scaled, squared_distance, unit_rows};
+use faer::Mat;
 use graph::similarity::default_sigma;
-use graph::{CHUNK_ROWS, Partition, Points};
-use rayon::prelude::*;
+use graph::{Partition, Points};
 use spectral::dense::{gram, symmetric_eigen, times};
+use std::ops::RangeInclusive;
 
-/// A diagonal entry of `K − GGᵀ` below this is rounding noise.
-const NOISE: f64 = 1e-12;
 /// The step in the search for a default `σ`.
 const WIDENING: f64 = 1.25;
 
@@ -68,12 +66,6 @@ impl Labeller {
     }
 }
 
-fn gaussian(squared_distance: f64, sigma: f64) -> f64 {
-    let exponent = squared_distance / sigma / sigma;
-    // Products of smaller values would be subnormal, and very slow.
-    if exponent < 200.0 { (-exponent).exp() } else { 0.0 }
-}
-
 pub(super) fn embed(
     points: &Points,
     k: usize,
@@ -83,11 +75,17 @@ pub(super) fn embed(
     if !points.rows().all(|point| (4.0 * dot(point, point)).is_finite()) {
         return Err(Error::NotFinite);
     }
-    let sigma = sigma.unwrap_or_else(|| usual_sigma(points, settings));
-    if !(sigma > 0.0 && sigma.is_finite()) {
+    if sigma.is_some_and(|sigma| !(sigma > 0.0 && sigma.is_finite())) {
         return Err(Error::BadSetting { name: "sigma", expected: "positive and finite".into() });
     }
-    let (factor, pivots, converged) = incomplete_cholesky(points, k, sigma, settings);
+    let ranks = k..=settings.rank.max(k);
+    let found = match sigma {
+        Some(sigma) => Factor::new(points, sigma, ranks, settings.tolerance),
+        None => widened(points, usual_sigma(points, settings), ranks, settings.tolerance),
+    };
+    let (factor, sigma, pivots, converged) =
+        (found.rows(), found.sigma, found.pivots.clone(), found.converged);
+    drop(found);
     let (rank, width) = (pivots.len(), k.min(pivots.len()));
     let triangle = crate::rows::gather(&factor, &pivots);
     let total = cluster_sums(&factor, &vec![0; points.count()], 1);
@@ -103,64 +101,30 @@ pub(super) fn embed(
     Ok(Outcome { extension: Some(extension), ..Outcome::new(embedded, converged) })
 }
 
-/// `G`, its pivots, and whether the mean diagonal entry of `K − GGᵀ` came within the tolerance.
-fn incomplete_cholesky(
-    points: &Points,
-    k: usize,
-    sigma: f64,
-    settings: &Settings,
-) -> (Points, Vec<usize>, bool) {
-    let n = points.count();
-    let mut residuals = vec![1.0; n];
-    let (mut columns, mut pivots) = (Vec::new(), Vec::new());
-    let converged = loop {
-        let rank = pivots.len();
-        let (pivot, residual) =
-            first_highest(residuals.iter().copied().enumerate()).unwrap_or_default();
-        let mean = residuals.iter().sum::<f64>() / n as f64;
-        if residual <= NOISE || (rank >= k && mean <= settings.tolerance) {
-            break true;
-        } else if rank == settings.rank.max(k) {
-            break false;
-        }
-        columns.resize((rank + 1) * n, 0.0);
-        let (known, fresh) = columns.split_at_mut(rank * n);
-        let known = MatRef::from_column_major_slice(known, n, rank);
-        let pivot_row: Vec<f64> = known.row(pivot).iter().copied().collect();
-        let chunks = fresh.par_chunks_mut(CHUNK_ROWS).zip(residuals.par_chunks_mut(CHUNK_ROWS));
-        chunks.enumerate().for_each(|(chunk, (fresh, residuals))| {
-            let rows = known.subrows(chunk * CHUNK_ROWS, fresh.len());
-            matmul(
-                ColMut::from_slice_mut(fresh),
-                Accum::Replace,
-                rows,
-                ColRef::from_slice(&pivot_row),
-                1.0,
-                Par::Seq,
-            );
-            for ((entry, left), point) in fresh.iter_mut().zip(residuals).zip(chunk * CHUNK_ROWS..)
-            {
-                let kernel =
-                    gaussian(squared_distance(points.row(point), points.row(pivot)), sigma);
-                let value = (kernel - *entry) / residual.sqrt();
-                *entry = if value.abs() > 1e-100 { value } else { 0.0 };
-                *left -= *entry * *entry;
-            }
-        });
-        pivots.push(pivot);
-    };
-    (Points::from_fn(n, pivots.len(), |i, j| columns[j * n + i]), pivots, converged)
+/// The similarity graph's default scale on a sample, widened until half the columns allowed are
+/// enough for that sample, and then for larger ones, which have more outliers to spend columns on.
+fn usual_sigma(points: &Points, settings: &Settings) -> f64 {
+    let sample = |stride| points.select(&Vec::from_iter((0..points.count()).step_by(stride)));
+    let first = points.count().div_ceil(4 * settings.rank);
+    let strides =
+        std::iter::successors(Some(first), |stride| Some(stride / 4).filter(|&next| next >= 4));
+    strides.fold(default_sigma(&sample(first)), |sigma, stride| {
+        widened(&sample(stride), sigma, 1..=settings.rank.div_ceil(2), settings.tolerance).sigma
+    })
 }
 
-/// The similarity graph's default scale on a sample, widened until half the columns allowed are
-/// enough for that sample.
-fn usual_sigma(points: &Points, settings: &Settings) -> f64 {
-    let stride = points.count().div_ceil(4 * settings.rank);
-    let sample = points.select(&Vec::from_iter((0..points.count()).step_by(stride)));
-    let sparing = Settings { rank: settings.rank.div_ceil(2), ..settings.clone() };
-    let mut sigma = default_sigma(&sample);
-    while !incomplete_cholesky(&sample, 1, sigma, &sparing).2 {
+/// The first factor that converges as the kernel grows wider.
+fn widened(
+    points: &Points,
+    mut sigma: f64,
+    ranks: RangeInclusive<usize>,
+    tolerance: f64,
+) -> Factor<'_> {
+    loop {
+        let factor = Factor::new(points, sigma, ranks.clone(), tolerance);
+        if factor.converged {
+            return factor;
+        }
         sigma *= WIDENING;
     }
-    sigma
 }

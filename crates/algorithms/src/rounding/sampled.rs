@@ -48,8 +48,10 @@ pub(super) fn sampled_kmeans(
     let mut indicators = rescale(correction);
     // Without the marks: on a large graph they are most of each norm, and the cluster with the most
     // samples would claim every other vertex.
-    let norms: Vec<f64> =
-        column_dots(&indicators, &indicators).into_iter().map(|square| square.sqrt().max(f64::MIN_POSITIVE)).collect();
+    let norms: Vec<f64> = column_dots(&indicators, &indicators)
+        .into_iter()
+        .map(|square| square.sqrt().max(f64::MIN_POSITIVE))
+        .collect();
     update(&mut indicators, &marks, |_, correction, mark| correction + mark);
     let claim = |vertex: usize, cluster: usize| indicators.row(vertex)[cluster] / norms[cluster];
     let label = |vertex| {

@@ -73,7 +73,9 @@ impl<'a> Block<'a> {
     /// Takes over the lowest Ritz pairs of a wider block.
     pub fn copy_lowest(&mut self, wide: &Block) {
         let width = self.width();
-        for (own, other) in [(&mut self.vectors, &wide.vectors), (&mut self.remainder, &wide.remainder)] {
+        for (own, other) in
+            [(&mut self.vectors, &wide.vectors), (&mut self.remainder, &wide.remainder)]
+        {
             for_each_row(own.values_mut(), width, |row, values| {
                 values.copy_from_slice(&other.row(row)[..width]);
                 []

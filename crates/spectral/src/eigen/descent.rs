@@ -24,14 +24,22 @@ pub(super) struct Descent<'a> {
 }
 
 impl<'a> Descent<'a> {
-    pub fn if_faster(laplacian: &'a Laplacian<'a>, block: &Block, column: usize, seed: u64) -> Option<Self> {
+    pub fn if_faster(
+        laplacian: &'a Laplacian<'a>,
+        block: &Block,
+        column: usize,
+        seed: u64,
+    ) -> Option<Self> {
         let (diagonal, width) = (laplacian.diagonal.as_ref()?, block.width());
-        let seen: f64 = block.vectors.rows().zip(diagonal).map(|(row, d)| d * row[column].powi(2)).sum();
-        (seen < LOW_DIAGONAL && BLOCKS * width <= laplacian.size() - laplacian.nullity()).then(|| {
-            let mut moves = Points::zeros(laplacian.size(), width);
-            randomize(&mut moves, 0..width, graph::random::derive(seed, "descent"));
-            Self { laplacian, wide: Block::new(laplacian, BLOCKS * width), moves, steps: 0 }
-        })
+        let seen: f64 =
+            block.vectors.rows().zip(diagonal).map(|(row, d)| d * row[column].powi(2)).sum();
+        (seen < LOW_DIAGONAL && BLOCKS * width <= laplacian.size() - laplacian.nullity()).then(
+            || {
+                let mut moves = Points::zeros(laplacian.size(), width);
+                randomize(&mut moves, 0..width, graph::random::derive(seed, "descent"));
+                Self { laplacian, wide: Block::new(laplacian, BLOCKS * width), moves, steps: 0 }
+            },
+        )
     }
 
     pub fn is_spent(&self) -> bool {
@@ -44,7 +52,10 @@ impl<'a> Descent<'a> {
             let scale = laplacian.diagonal_at(row).max(f64::EPSILON).recip();
             let corrections = block.remainder.row(row).iter().map(|r| r * scale);
             let all = block.vectors.row(row).iter().copied().chain(corrections);
-            values.iter_mut().zip(all.chain(moves.row(row).iter().copied())).for_each(|(slot, x)| *slot = x);
+            values
+                .iter_mut()
+                .zip(all.chain(moves.row(row).iter().copied()))
+                .for_each(|(slot, x)| *slot = x);
             []
         });
         self.wide.rayleigh_ritz()?;

@@ -28,7 +28,7 @@ const RISE: f64 = 0.01;
 /// The cap on the degree, which doubles each time that it is reached.
 const FIRST_DEGREE_CAP: usize = 24;
 const MAX_DEGREE: usize = 768;
-/// The same two for a filter of the inverse.
+/// The solves that start an iteration with the inverse, and the most in one filter.
 const FIRST_SOLVES: usize = 2;
 const MAX_SOLVES: usize = 4;
 /// With more products than this ahead, a factorisation is looked into.
@@ -139,7 +139,8 @@ fn iterate(
             descent.step(&mut state.block)?;
             (promised, state.products) = (0.0, state.products + BLOCKS);
             continue;
-        } else if is_slow && dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3) {
+        } else if is_slow && dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3)
+        {
             return direct::lowest(laplacian, wanted);
         } else if is_slow
             && state.inverse.is_none()
@@ -152,6 +153,7 @@ fn iterate(
             if state.inverse.is_some() {
                 // One more column may now have to converge.
                 state.block.stir(wanted, seed)?;
+                state.solve_singly()?;
                 (promised, steps_at_width) = (0.0, 0);
                 continue;
             }
@@ -181,11 +183,9 @@ impl Iteration<'_> {
     /// Filters a random block against the guessed bulk, and again against all of the upper spectrum
     /// if eigenvalues from above the guess have crowded out wanted ones.
     fn start(&mut self, seed: u64) -> Result<(), SpectralError> {
-        if let Some(inverse) = &mut self.inverse {
+        if self.inverse.is_some() {
             self.block.start(Interval::WHOLE, 0, seed);
-            inverse.filter(self.laplacian, &mut self.block.vectors, TOP, FIRST_SOLVES, 0);
-            self.products += FIRST_SOLVES;
-            return self.block.rayleigh_ritz();
+            return self.solve_singly();
         }
         let Interval { low, high } = self.laplacian.guess_bulk();
         for high in [high, TOP] {
@@ -199,8 +199,10 @@ impl Iteration<'_> {
             self.products += degree + 1;
             let guess_holds = self.block.values[self.block.width() - 1] <= high;
             self.bulk = Some(if guess_holds { interval } else { Interval { low, high: TOP } });
-            self.ceiling =
-                if guess_holds { TOP.min(high + CEILING_MARGIN * (high - 1.0)) } else { TOP };
+            // Under the semicircle law a residual is half the radius; more shows outliers.
+            if guess_holds && self.block.residuals.iter().all(|&r| r < 0.6 * (high - 1.0)) {
+                self.ceiling = TOP.min(high + CEILING_MARGIN * (high - 1.0));
+            }
             if guess_holds || self.block.values[self.wanted - 1] < low {
                 break;
             }
@@ -208,6 +210,19 @@ impl Iteration<'_> {
         // The filter keeps every eigenvector below the interval, but has zeros inside it.
         let below = self.block.values.partition_point(|&value| value < low);
         if below < self.wanted { self.block.stir(below, seed) } else { Ok(()) }
+    }
+
+    /// The first solves, one at a time. Until the Ritz values show the tiniest eigenvalues, two at
+    /// once could drown the rest in rounding errors. Those are alike on twin vertices, so the
+    /// eigenvectors that tell twins apart would be lost.
+    fn solve_singly(&mut self) -> Result<(), SpectralError> {
+        let Some(inverse) = &mut self.inverse else { return Ok(()) };
+        for _ in 0..FIRST_SOLVES {
+            inverse.filter(self.laplacian, &mut self.block.vectors, TOP, 1, 0);
+            self.block.rayleigh_ritz()?;
+        }
+        self.products += FIRST_SOLVES;
+        Ok(())
     }
 
     /// The columns that must converge.
@@ -300,7 +315,8 @@ impl Iteration<'_> {
         self.block.rayleigh_ritz()?;
         let intact = self.block.values.partition_point(|&value| value <= limit);
         if intact < self.block.width() && interval.high == self.ceiling && self.ceiling < TOP {
-            self.ceiling = TOP;
+            // Stirred Ritz values understate how much a filter amplifies.
+            (self.ceiling, self.degree_cap) = (TOP, FIRST_DEGREE_CAP);
             self.block.stir(intact, seed)?;
         }
         Ok((degree as f64 * slowest).cosh().ln())

@@ -256,7 +256,8 @@ fn a_vertex_of_tiny_degree_has_its_row_to_a_relative_accuracy() {
 fn very_unequal_degrees_do_not_slow_the_combinatorial_laplacian() {
     for (weight_spread, seed) in [(1.0, 0), (3.0, 1), (30.0, 2)] {
         let plain = BlockModel::planted(vec![300; 3], 0.06, 0.01);
-        let model = BlockModel { weight_spread, hub_p: Some(1.0), degree_exponent: Some(2.2), ..plain };
+        let model =
+            BlockModel { weight_spread, hub_p: Some(1.0), degree_exponent: Some(2.2), ..plain };
         let graph = model.draw(seed).unwrap().graph;
         let heavy = graph.edges().map(|(u, v, w)| (u, v, if u == 0 { 100.0 * w } else { w }));
         let graph = Graph::from_edges(900, heavy).unwrap();
@@ -264,7 +265,41 @@ fn very_unequal_degrees_do_not_slow_the_combinatorial_laplacian() {
         let matrix = dense_laplacian(&graph, &[laplacian.scale(); 900]);
         let truth = matrix.self_adjoint_eigenvalues(Side::Lower).unwrap();
         let pairs = assert_solved(&laplacian, 4, SolverChoice::Sparse, &truth);
-        assert!(pairs.solver == Solver::Preconditioned && pairs.products < 500, "{:?} {}", pairs.solver, pairs.products);
+        assert!(
+            pairs.solver == Solver::Preconditioned && pairs.products < 500,
+            "{:?} {}",
+            pairs.solver,
+            pairs.products
+        );
+    }
+}
+
+#[test]
+fn tiny_eigenvalues_do_not_drown_those_of_twins() {
+    // Equal legs on one vertex give a repeated eigenvalue, and each triangle on a thread a tiny one.
+    for (legs, length, thread) in [
+        (3, 8, 1e-10),
+        (4, 14, 1e-11),
+        (3, 20, 1e-9),
+        (4, 45, 1e-10),
+        (5, 30, 1e-12),
+        (3, 90, 1e-11),
+    ] {
+        let body = BlockModel::planted(vec![60], 0.3, 0.0).draw(0).unwrap().graph;
+        let end = 60 + legs * length;
+        let leg = |v: usize| (if (v - 60).is_multiple_of(length) { 0 } else { v - 1 }, v, 1.0);
+        let triangle =
+            |v: usize| [(v % 60, v, thread), (v, v + 1, 1.0), (v, v + 2, 1.0), (v + 1, v + 2, 1.0)];
+        let edges = body
+            .edges()
+            .chain((60..end).map(leg))
+            .chain([end, end + 3].into_iter().flat_map(triangle));
+        let graph = Graph::from_edges(end + 6, edges).unwrap();
+        assert_spectrum(&graph, &[3, 4, 5, 6, 7], dense_spectrum(&graph));
+        let laplacian = Laplacian::combinatorial(&graph).unwrap();
+        let matrix = dense_laplacian(&graph, &vec![laplacian.scale(); end + 6]);
+        let truth = matrix.self_adjoint_eigenvalues(Side::Lower).unwrap();
+        (3..8).for_each(|k| drop(assert_solved(&laplacian, k, SolverChoice::Sparse, &truth)));
     }
 }
 
