@@ -7,7 +7,9 @@ use crate::report;
 use crate::store::{Folder, Keys, MANIFEST, Manifest, REPORT, Store};
 use crate::tables::{Results, Sheet};
 use crate::text::{note, print_line};
-use polars::prelude::{CsvWriter, ParquetCompression, ParquetWriter, SerWriter};
+use polars::prelude::{
+    CsvWriter, DataFrame, ParquetCompression, ParquetWriter, PolarsResult, SerWriter,
+};
 use rayon::prelude::*;
 
 /// The figures that a folder holds, as `[[figure]]` tables.
@@ -60,9 +62,11 @@ pub fn publish(folder: &Folder, experiment: &Experiment, manifest: &Manifest) ->
     // No file of an earlier run may stay beside these, even if a write fails.
     folder.remove_except(&[MANIFEST.into()])?;
     folder.reserve(&file_names(experiment))?;
-    let (tables, figures) =
-        rayon::join(|| write_tables(folder, &results), || write_figures(folder, &results));
-    tables?;
+    let (trials, (tables, figures)) = rayon::join(
+        || write_trials(folder, &results),
+        || rayon::join(|| write_other_tables(folder, &results), || write_figures(folder, &results)),
+    );
+    trials.and(tables)?;
     let text = report::markdown_report(&results, &manifest.arguments);
     list_figures(folder, &experiment.figures, &text)?;
     print_line(report::terminal(&results))?;
@@ -75,7 +79,7 @@ pub fn publish(folder: &Folder, experiment: &Experiment, manifest: &Manifest) ->
     })
 }
 
-fn write_tables(folder: &Folder, results: &Results) -> Result<()> {
+fn write_other_tables(folder: &Folder, results: &Results) -> Result<()> {
     let write_sheet =
         |name: &str, sheet: &Sheet| folder.write_with(name, |file| Ok(sheet.write_csv(file)?));
     write_sheet("summary.csv", &results.summary)?;
@@ -84,28 +88,35 @@ fn write_tables(folder: &Folder, results: &Results) -> Result<()> {
         write_sheet("verdicts.csv", &results.verdicts.sheet())?;
         folder.write("verdicts.tex", report::latex(&results.verdicts))?;
     }
-    let files = [
-        (Table::Trials, "csv"),
-        (Table::Trials, "parquet"),
-        (Table::Methods, "csv"),
-        (Table::Timings, "csv"),
-    ];
-    files.into_par_iter().try_for_each(|(table, extension)| {
-        folder.write_with(&format!("{}.{extension}", table.name()), |file| {
-            let layout = results.layout(table);
-            let empty = Sheet::new(layout.columns.clone()).into_frame()?;
-            if extension == "csv" {
-                let mut writer = CsvWriter::new(file).batched(empty.schema())?;
-                results.scan(&layout, None, |frame| Ok(writer.write_batch(&frame)?))
-            } else {
-                let parquet = ParquetWriter::new(file).with_compression(ParquetCompression::Snappy);
-                let mut writer = parquet.batched(empty.schema())?;
-                results.scan::<Box<dyn std::error::Error>>(&layout, None, |frame| {
-                    Ok(writer.write_batch(&frame)?)
-                })?;
-                Ok(writer.finish().map(drop)?)
-            }
+    write_rows(folder, results, Table::Methods, &mut |_| Ok(()))?;
+    write_rows(folder, results, Table::Timings, &mut |_| Ok(()))
+}
+
+/// Writes a table's CSV, and hands each batch of rows on.
+fn write_rows(
+    folder: &Folder,
+    results: &Results,
+    table: Table,
+    also: &mut dyn FnMut(&DataFrame) -> PolarsResult<()>,
+) -> Result<()> {
+    folder.write_with(&format!("{}.csv", table.name()), |file| {
+        let layout = results.layout(table);
+        let empty = Sheet::new(layout.columns.clone()).into_frame()?;
+        let mut writer = CsvWriter::new(file).batched(empty.schema())?;
+        results.scan(&layout, None, |frame| {
+            Ok(writer.write_batch(&frame).and_then(|()| also(&frame))?)
         })
+    })
+}
+
+/// Both formats, in one pass over the store.
+fn write_trials(folder: &Folder, results: &Results) -> Result<()> {
+    folder.write_with("trials.parquet", |file| {
+        let empty = Sheet::new(results.layout(Table::Trials).columns).into_frame()?;
+        let parquet = ParquetWriter::new(file).with_compression(ParquetCompression::Snappy);
+        let mut writer = parquet.batched(empty.schema())?;
+        write_rows(folder, results, Table::Trials, &mut |frame| writer.write_batch(frame))?;
+        Ok(writer.finish().map(drop)?)
     })
 }
 
