@@ -38,15 +38,16 @@ pub(super) fn lowest_in_complement(
     let known = Known::new(&pairs.vectors, &order, &operator.basis);
     let mut start = Points::zeros(n, 1);
     randomize(&mut start, 0..1, graph::random::derive(seed, "lanczos"));
-    let mut rooms = [Panel::default(), Panel::default()];
-    let [mut current, mut previous] = rooms.each_mut().map(|room| room.values(operator.size()));
-    for ((slot, start), basis) in current.iter_mut().zip(start.values()).zip(&operator.basis) {
+    let mut rooms: [Panel; 3] = Default::default();
+    let [mut current, mut previous, image] =
+        rooms.each_mut().map(|room| room.values(operator.size()));
+    for ((slot, start), basis) in image.iter_mut().zip(start.values()).zip(&operator.basis) {
         *slot = start / basis;
     }
-    known.remove_from(current, previous);
+    known.remove_from(image, previous);
 
     // The vectors are not normalised in memory; these are their lengths.
-    let (mut length, mut last_length) = (operator.subtract_multiple(current, 0.0, previous), 1.0);
+    let (mut length, mut last_length) = (operator.subtract(image, 0.0, previous, current), 1.0);
     let fresh = pairs.residual;
     let (mut share, mut last_share) = (fresh, 0.0);
     let mut matrix = Tridiagonal::default();
@@ -55,14 +56,14 @@ pub(super) fn lowest_in_complement(
     let mut last_step = pairs.settings.max_products.min(1000 + 2 * n.isqrt());
     loop {
         let (scale, carry) = (length.recip(), beta / last_length);
-        let alpha = scale * operator.step(scale, current, carry, previous);
-        let mut next_beta = operator.subtract_multiple(previous, alpha * scale, current);
+        let alpha = scale * operator.step((scale, current), (carry, previous), image);
+        let mut next_beta = operator.subtract(image, alpha * scale, current, previous);
         // A component along an eigenvalue near 0 obeys the same recurrence.
         (share, last_share) =
             ((alpha * share - beta * last_share).abs() / next_beta + fresh, share);
         if share > CONTAMINATION {
             known.remove_from(current, previous);
-            next_beta = operator.subtract_multiple(previous, 0.0, current);
+            next_beta = operator.subtract(previous, 0.0, current, image);
             (share, last_share) = (fresh, 0.0);
         }
         beta = next_beta;

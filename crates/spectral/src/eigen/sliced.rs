@@ -72,20 +72,22 @@ impl Sliced {
         self.basis.len()
     }
 
-    /// `output = scale · L · input − carry · output` in the operator's basis. Returns the inner
-    /// product of the output with the input.
-    pub fn step(&self, scale: f64, input: &[f64], carry: f64, output: &mut [f64]) -> f64 {
+    /// `output = scale · L · input − carry · last` in the operator's basis. Returns the inner product
+    /// of the output with the input.
+    ///
+    /// The output should not be a vector that was gathered from: other cores hold its lines, and
+    /// taking those back one by one stalls the gathering.
+    pub fn step(&self, input: (f64, &[f64]), last: (f64, &[f64]), output: &mut [f64]) -> f64 {
         match self.entries.is_empty() {
-            true => self.step_with::<false>(scale, input, carry, output),
-            false => self.step_with::<true>(scale, input, carry, output),
+            true => self.step_with::<false>(input, last, output),
+            false => self.step_with::<true>(input, last, output),
         }
     }
 
     fn step_with<const WEIGHTED: bool>(
         &self,
-        scale: f64,
-        input: &[f64],
-        carry: f64,
+        (scale, input): (f64, &[f64]),
+        (carry, last): (f64, &[f64]),
         output: &mut [f64],
     ) -> f64 {
         assert_eq!(input.len(), self.size(), "the vector must have a value for each row");
@@ -100,13 +102,12 @@ impl Sliced {
                     stream_once(streamed, input);
                 }
                 let sums = self.neighbour_sums::<WEIGHTED>(index, input);
-                let [own, pull, basis] =
-                    [input, &self.pull, &self.basis].map(|all| slice(all, index));
+                let [own, last, pull, basis] =
+                    [input, last, &self.pull, &self.basis].map(|all| slice(all, index));
                 let diagonal =
                     self.diagonal.as_ref().map_or(&[1.0; HEIGHT], |all| slice(all, index));
-                *output = lanes(|i| {
-                    scale * (diagonal[i] * own[i] - pull[i] * sums[i]) - carry * output[i]
-                });
+                *output =
+                    lanes(|i| scale * (diagonal[i] * own[i] - pull[i] * sums[i]) - carry * last[i]);
                 lanes(|i| basis[i] * basis[i] * own[i] * output[i])
             },
         )
@@ -146,14 +147,15 @@ impl Sliced {
         lanes(|i| sums[i] + rests[i])
     }
 
-    /// `target −= factor · other`; returns the target's length.
-    pub fn subtract_multiple(&self, target: &mut [f64], factor: f64, other: &[f64]) -> f64 {
+    /// `target = first − factor · second`; returns its length.
+    pub fn subtract(&self, first: &[f64], factor: f64, second: &[f64], target: &mut [f64]) -> f64 {
         let square = sum_over_slices(
             target,
             #[inline(always)]
             move |index, target| {
-                let (other, basis) = (slice(other, index), slice(&self.basis, index));
-                *target = lanes(|i| target[i] - factor * other[i]);
+                let [first, second, basis] =
+                    [first, second, &self.basis].map(|all| slice(all, index));
+                *target = lanes(|i| first[i] - factor * second[i]);
                 lanes(|i| (basis[i] * target[i]).powi(2))
             },
         );
