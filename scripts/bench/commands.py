@@ -10,10 +10,23 @@ from pathlib import Path
 from .jobs import Bench, read_rows
 from .tools import WORK
 
-METHODS = (
-    "ellipsoid ellipsoid-euclidean spa kmeans shi-malik njw ratio-cut rotation qr-zha qr qr-random "
-    "sketch power compressive compressive-sampled"
-).split()
+METHODS = [
+    "ellipsoid",
+    "ellipsoid-euclidean",
+    "spa",
+    "kmeans",
+    "shi-malik",
+    "njw",
+    "ratio-cut",
+    "rotation",
+    "qr-zha",
+    "qr",
+    "qr-random",
+    "sketch",
+    "power",
+    "compressive",
+    "compressive-sampled",
+]
 K = 6
 # Vertices or points, and the side of a sweep's grid, which has 20 trials at each point.
 SIZES = {"small": (900, 3), "large": (240_000, 70)}
@@ -66,8 +79,12 @@ def write_formats(folder: Path, n: int) -> None:
         "gml": ["graph [", *(f"node [ id {v} ]" for v in range(n))]
         + [f"edge [ source {u} target {v} weight {weight} ]" for u, v, weight in edges]
         + ["]"],
-        "graphml": [f"<graphml>{key}<graph>", *(f'<node id="{v}"/>' for v in range(n))]
-        + [*(edge.format(*cells) for cells in edges), "</graph></graphml>"],
+        "graphml": [
+            f"<graphml>{key}<graph>",
+            *(f'<node id="{v}"/>' for v in range(n)),
+            *(edge.format(*cells) for cells in edges),
+            "</graph></graphml>",
+        ],
     }
     for extension, text in texts.items():
         (folder / f"graph.{extension}").write_text("\n".join(text) + "\n")
@@ -141,15 +158,21 @@ def experiment_tasks(folder: Path, out: Path, trial: str) -> Iterator[Task]:
         yield f"one trial and its `{kind}`", [folder / f"{kind}.toml", "--out", out / kind]
 
 
+def tasks(bench: Bench, size: str) -> list[Task]:
+    folder, out = WORK / "inputs" / f"commands-{size}", WORK / f"commands-{size}"
+    trial = prepare(bench, folder, *SIZES[size])
+    shutil.rmtree(out, ignore_errors=True)
+    out.mkdir()
+    return [*graph_tasks(folder, out), *experiment_tasks(folder, out, trial)]
+
+
 def commands(bench: Bench) -> Iterator[list[str]]:
     """The rows of a table: a task, its seconds on each size, and its peak MB on the large one."""
-    columns = []
-    for size, (n, side) in SIZES.items():
-        folder, out = WORK / "inputs" / f"commands-{size}", WORK / f"commands-{size}"
-        trial = prepare(bench, folder, n, side)
-        shutil.rmtree(out, ignore_errors=True)
-        out.mkdir()
-        columns.append([*graph_tasks(folder, out), *experiment_tasks(folder, out, trial)])
-    for (name, small), (_, large) in zip(*columns, strict=True):
-        runs = [bench.run(*small), bench.run(*large)]
-        yield [name, *(f"{run.seconds:.2g}" for run in runs), f"{runs[1].peak_bytes / 1e6:.0f}"]
+    for (name, small), (_, large) in zip(tasks(bench, "small"), tasks(bench, "large"), strict=True):
+        first, second = bench.run(*small), bench.run(*large)
+        yield [
+            name,
+            f"{first.seconds:.2g}",
+            f"{second.seconds:.2g}",
+            f"{second.peak_bytes / 1e6:.0f}",
+        ]

@@ -1,18 +1,17 @@
 //! The stochastic block model, with hubs, cross weights and degree correction.
 
+use super::sampler::Sampler;
 use super::{
     Layout, ModelError, Planted, check_edges, check_probability, check_sizes, check_weights,
-    pairs_among, positive_uniform, random_factor, require,
+    pairs_among, positive_uniform, require,
 };
-use crate::random::{Stream, chunk_stream, stream};
-use crate::{Duplicates, EdgeList, Graph};
-use rand::RngExt;
+use crate::random::{chunk_stream, stream};
+use crate::{Duplicates, Graph};
 use rayon::prelude::*;
 use std::ops::Range;
 
 /// Rows that share one random stream. Changing this changes every graph.
 const STREAM_ROWS: usize = 1 << 14;
-const BATCH: usize = 32;
 
 /// The probability of an edge between two clusters.
 #[derive(Clone, Debug, PartialEq)]
@@ -126,11 +125,7 @@ impl BlockModel {
             chunks.extend(starts.map(|start| (cluster, start..own.end.min(start + STREAM_ROWS))));
         }
         let lists = chunks.into_par_iter().enumerate().map(|(chunk, (cluster, rows))| {
-            let mut sampler = Sampler {
-                spread: self.weight_spread,
-                draws: Draws::new(chunk_stream(seed, "edges", chunk)),
-                edges: EdgeList::default(),
-            };
+            let mut sampler = Sampler::new(self.weight_spread, chunk_stream(seed, "edges", chunk));
             self.draw_rows(&mut sampler, &layout, propensities.as_deref(), cluster, rows);
             let ends = sampler.edges.pairs_mut().as_flattened_mut();
             ends.iter_mut().for_each(|end| *end = layout.vertex_at[*end as usize]);
@@ -190,111 +185,4 @@ fn propensities(layout: &Layout, exponent: f64, seed: u64) -> Vec<f64> {
         own.iter_mut().for_each(|t| *t /= mean);
     }
     all
-}
-
-/// A stream's uniform numbers in order, drawn in batches so that their logarithms overlap.
-struct Draws {
-    rng: Stream,
-    uniforms: [f64; BATCH],
-    logs: [f64; BATCH],
-    used: usize,
-}
-
-impl Draws {
-    fn new(rng: Stream) -> Self {
-        Self { rng, uniforms: [0.0; BATCH], logs: [0.0; BATCH], used: BATCH }
-    }
-
-    #[inline]
-    fn advance(&mut self) -> usize {
-        if self.used == BATCH {
-            self.refill();
-        }
-        self.used += 1;
-        self.used - 1
-    }
-
-    #[inline(never)]
-    fn refill(&mut self) {
-        self.uniforms.fill_with(|| self.rng.random());
-        self.logs = self.uniforms.map(|uniform| libm::log(1.0 - uniform));
-        self.used = 0;
-    }
-
-    #[inline]
-    fn uniform(&mut self) -> f64 {
-        self.uniforms[self.advance()]
-    }
-
-    /// The logarithm of a number that is uniform on `(0, 1]`.
-    #[inline]
-    fn log_of_positive(&mut self) -> f64 {
-        self.logs[self.advance()]
-    }
-}
-
-/// Draws the pairs of positions `u < v` in a block of rows and columns.
-struct Sampler {
-    spread: f64,
-    draws: Draws,
-    edges: EdgeList,
-}
-
-impl Sampler {
-    /// The failures before the next success, where `log_failure = ln(1 − p) < 0`.
-    #[inline]
-    fn failures(&mut self, log_failure: f64) -> usize {
-        (self.draws.log_of_positive() / log_failure) as usize
-    }
-
-    #[inline]
-    fn add(&mut self, u: usize, v: usize, weight: f64) {
-        let weight = weight * random_factor(self.spread, || self.draws.uniform());
-        self.edges.push(u as u32, v as u32, weight);
-    }
-
-    fn uniform(&mut self, rows: Range<usize>, columns: Range<usize>, p: f64, weight: f64) {
-        if p == 0.0 {
-            return;
-        }
-        let log_failure = libm::log1p(-p);
-        let mut skip = self.failures(log_failure);
-        for u in rows {
-            let mut v = columns.start.max(u + 1);
-            while skip < columns.end - v {
-                self.add(u, v + skip, weight);
-                v += skip + 1;
-                skip = self.failures(log_failure);
-            }
-            skip -= columns.end - v;
-        }
-    }
-
-    /// Probabilities fall along a row, so the last one seen bounds the rest: jump with that bound,
-    /// and accept with the ratio of the true probability to it.
-    fn corrected(
-        &mut self,
-        rows: Range<usize>,
-        columns: Range<usize>,
-        p: f64,
-        weight: f64,
-        propensities: &[f64],
-    ) {
-        for u in rows {
-            let chance = |v: usize| (p * propensities[u] * propensities[v]).min(1.0);
-            let mut v = columns.start.max(u + 1);
-            let mut bound = if v < columns.end { chance(v) } else { 0.0 };
-            while bound > 0.0 {
-                v = v.saturating_add(self.failures(libm::log1p(-bound)));
-                if v >= columns.end {
-                    break;
-                }
-                if self.draws.uniform() * bound < chance(v) {
-                    self.add(u, v, weight);
-                }
-                bound = chance(v);
-                v += 1;
-            }
-        }
-    }
 }

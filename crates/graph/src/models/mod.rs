@@ -5,6 +5,7 @@
 
 mod block;
 mod clouds;
+mod sampler;
 mod small;
 
 pub use block::{BlockModel, Probabilities};

@@ -1,7 +1,8 @@
 //! A user's own statement, over the columns of the trials.
 
-use super::expression::{Expression, TOO_CLOSE};
+use super::expression::Expression;
 use super::node::Node;
+use super::operators::TOO_CLOSE;
 use crate::cell::{Cell, Column, Kind};
 use crate::error::Result;
 use crate::text::unknown;

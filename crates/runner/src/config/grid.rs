@@ -4,7 +4,7 @@ use super::assignment::{Assignment, Axis};
 use super::keys::{self, CONFLICTS, KEYS, MODELS};
 use super::node::Node;
 use super::values::{Term, combinations, sweep};
-use super::{Files, MAX_POINTS, MAX_TRIALS, expression, models};
+use super::{Files, MAX_POINTS, MAX_TRIALS, models, operators};
 use crate::cell::{Cell, Column, Kind};
 use crate::error::Result;
 use crate::text::unknown;
@@ -194,7 +194,7 @@ fn read_variables<'a>(vars: &Node<'a>) -> Result<Vec<Axis<'a>>> {
     }
     let read = |(name, node): (&'a str, Node<'a>)| {
         if keys::find(name).is_some()
-            || expression::RESERVED.contains(&name)
+            || operators::RESERVED.contains(&name)
             || crate::tables::is_reserved(name)
         {
             return Err(node.error(format!(

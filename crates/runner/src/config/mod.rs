@@ -9,6 +9,7 @@ mod keys;
 mod methods;
 mod models;
 mod node;
+mod operators;
 mod source;
 mod values;
 

@@ -36,8 +36,8 @@ pub(super) fn recompute_faint_rows(laplacian: &Laplacian, pairs: &mut Eigenpairs
             for (u, entry) in laplacian.off_diagonal(v) {
                 sums.iter_mut().zip(vectors.row(u)).for_each(|(sum, x)| *sum -= entry * x);
             }
-            for column in nullity..k {
-                let value = sums[column] / (laplacian.diagonal_at(v) - pairs.values[column]);
+            for (column, sum) in sums.iter().enumerate().skip(nullity) {
+                let value = sum / (laplacian.diagonal_at(v) - pairs.values[column]);
                 let change = value - std::mem::replace(&mut vectors.row_mut(v)[column], value);
                 settled &= change.abs() <= 1e-13 * (value.abs() + laplacian.null_entries[v]);
             }

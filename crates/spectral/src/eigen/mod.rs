@@ -8,6 +8,7 @@ mod cholesky;
 mod descent;
 mod direct;
 mod faint;
+mod filtering;
 mod iteration;
 mod known;
 mod lanczos;
