@@ -138,7 +138,7 @@ def graph_tasks(folder: Path, out: Path) -> Iterator[Task]:
     for name, file, options in [
         ("3 dimensions", "3.csv", []),
         ("a fifth as many in 40", "40.csv", []),
-        ("3 dimensions, `--tau 0.1`", "3.csv", ["--tau", 0.1]),
+        ("3 dimensions, `--tau 0.1`", "3.csv", ["--tau", "0.1"]),
         ("3 dimensions, `subset`", "3.csv", ["--method", "subset"]),
     ]:
         yield f"points, {name}", ["cluster", folder / file, "--points", *cluster[2:], K, *options]
@@ -168,8 +168,8 @@ def tasks(bench: Bench, size: str) -> list[Task]:
 
 def commands(bench: Bench) -> Iterator[list[str]]:
     """The rows of a table: a task, its seconds on each size, and its peak MB on the large one."""
-    for (name, small), (_, large) in zip(tasks(bench, "small"), tasks(bench, "large"), strict=True):
-        first, second = bench.run(*small), bench.run(*large)
+    for (name, few), (_, many) in zip(tasks(bench, "small"), tasks(bench, "large"), strict=True):
+        first, second = bench.run(*few), bench.run(*many)
         yield [
             name,
             f"{first.seconds:.2g}",

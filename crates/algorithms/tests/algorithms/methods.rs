@@ -119,6 +119,21 @@ fn a_vertex_of_tiny_degree_joins_its_only_neighbour() {
 }
 
 #[test]
+fn a_long_faint_tail_stays_with_its_clique() {
+    for (length, weight) in [(100, 1e-16), (100, 1e-40), (400, 1e-14)] {
+        let pairs = (0..40).flat_map(|u| (0..u).map(move |v| (u, v, 1.0)));
+        let cliques = pairs.filter(|&(u, v, _)| (u < 30) == (v < 30)).chain([(0, 30, 1e-4)]);
+        let tail = (40..40 + length).map(|v| (v - 1, v, weight));
+        let graph = Graph::from_edges(40 + length, cliques.chain(tail)).unwrap();
+        let truth = Partition::new((0..40 + length).map(|v| u32::from(v >= 30)).collect());
+        assert!(
+            run(&problem(&graph, 2), "njw", 0).partition.same_clusters(&truth),
+            "{length} {weight}"
+        );
+    }
+}
+
+#[test]
 fn every_pairing_splits_two_clear_clusters() {
     let planted = blocks(&[80, 80], 1e-3, 0);
     let noise = gaussian(160, 2, 0);

@@ -83,10 +83,10 @@ impl Columns {
             .filter(|_| width > 2);
         let mut free: Vec<_> =
             (0..width).filter(|&c| Some(c) != weight && !header.cell(c).is_empty()).collect();
-        // `start` and `end`, or `from` and `to`, may as well be times.
+        // `start` and `end` may as well be times.
         let has_rival = candidate_ends(&header.cells).iter().flatten().count() > 1;
         let ends = match (named, &free[..]) {
-            (Some([u, _]), _) if has_rival && is_named(u, "start from").is_some() => {
+            (Some([u, _]), _) if has_rival && is_named(u, "start").is_some() => {
                 return Err(unclear("columns hold the two vertices"));
             }
             (Some(ends), _) => ends,
@@ -150,7 +150,8 @@ impl Columns {
 fn dictionary_weight(cell: &str) -> &str {
     let after = |key: &str| {
         let is_key = |window: &[u8]| window.eq_ignore_ascii_case(key.as_bytes());
-        Some(&cell[cell.as_bytes().windows(key.len()).position(is_key)? + key.len()..])
+        let place = cell.find(key).or_else(|| cell.as_bytes().windows(key.len()).position(is_key));
+        Some(&cell[place? + key.len()..])
     };
     match after("'weight':").or_else(|| after("\"weight\":")).or_else(|| after("'value':")) {
         _ if !cell.ends_with('}') => cell,

@@ -200,7 +200,8 @@ fn punctuated<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<&'
         });
     half_of_pair.or_else(|| {
         names.find(|name| {
-            let bare = name.strip_suffix([':', ';']).or(name.split_once(" #").map(|parts| parts.0));
+            let bare =
+                name.strip_suffix([':', ';']).or(name.split_once(" # ").map(|parts| parts.0));
             bare.is_some_and(|bare| whole(bare.trim_end()).is_some())
         })
     })

@@ -13,6 +13,8 @@ use std::borrow::Cow;
 use std::path::Path;
 
 const ID_NAMES: &str = "id index idx name vertex node point sample sampleid pointid rowid unnamed0";
+/// Not `X`, which R gives to row numbers.
+const AXIS_NAMES: [&str; 5] = ["x", "x0", "x1", "t", "time"];
 /// Fewer rows than this say too little about what a column without a name holds.
 const TELLING_ROWS: usize = 10;
 
@@ -175,17 +177,25 @@ impl Roles {
             let cause = "the header is one cell short: add a heading for the row numbers";
             return Err(Problem::at(table.header.as_ref().map_or("", |header| header.line), cause));
         }
-        let first_is_id = is_counter || header.first().is_some_and(|name| name.is_empty());
+        let is_axis = header.first().is_some_and(|name| AXIS_NAMES.contains(&&**name))
+            || column_named(header, "y") == Some(1);
+        let first_is_id =
+            (is_counter && !is_axis) || header.first().is_some_and(|name| name.is_empty());
         let mut id = column_named(header, ID_NAMES)
             .filter(|&column| is_numeric(column) || distinct(column) == rows.len())
             .or(first_is_id.then_some(0))
             .filter(|&column| Some(column) != label);
         let has_fractions = |&column: &usize| {
             mostly(rows, |row| {
-                is_number(row.cell(column)) && integer_value(row.cell(column)).is_none()
+                is_number(row.cell(column))
+                    && integer_value(&row.cell(column).replace(',', ".")).is_none()
             })
         };
-        let guessed = id.filter(|&column| !(column == 0 && first_is_id)).into_iter();
+        let guessed = id
+            .filter(|&column| {
+                !(column == 0 && first_is_id) && Some(column) != column_named(header, "id")
+            })
+            .into_iter();
         if let Some(column) =
             guessed.chain(label.filter(|_| label_column.is_none())).find(has_fractions)
         {

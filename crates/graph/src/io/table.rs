@@ -1,7 +1,7 @@
 //! The layout of delimited text, judged from its first rows: separator, titles and header.
 
 use super::MAX_COLUMNS;
-use super::cells::{Decimal, has_decimal_comma, is_missing, is_number};
+use super::cells::{Decimal, has_decimal_comma, is_missing, is_number, whole};
 use super::error::{Parsed, Problem, counted, shown};
 use super::rows::{BLANKS, Dialect, Hashtag, Rows, chunks, is_hashtag};
 use super::source::{is_comment, lines};
@@ -194,7 +194,12 @@ fn find_dialect(text: &str, is_header: impl Fn(&Cells) -> bool) -> (Dialect, Vec
 fn lacks_corner(rows: &[Row], width: usize) -> bool {
     let Some((header, data)) = rows.split_first() else { return false };
     let names: HashSet<_> = data.iter().map(|row| row.cell(0)).collect();
+    let are_numbers = data.iter().all(|row| whole(row.cell(0)) > Some(0))
+        && data.is_sorted_by_key(|row| whole(row.cell(0)));
+    // Text might be one end of the edges, under a header that leaves out the weight.
+    let are_names = width > 3 && data.iter().all(|row| !names.contains(row.cell(1)));
     width > 2
+        && (are_numbers || are_names)
         && header.cells.len() + 1 == width
         && !header.cells.iter().any(|cell| is_number(cell))
         && rows.iter().all(|row| row.line.starts_with('"'))
@@ -228,7 +233,8 @@ fn find_top(rows: &[Row], width: usize, is_header: impl Fn(&Cells) -> bool) -> (
     let top = rows.len().min(MAX_TITLES);
     if let Some(header) = (0..top).find(|&i| is_header(&rows[i].cells)) {
         let is_title = |i: usize| {
-            let heads_text = header == 1 || (header + 1 < rows.len() && is_apart(header));
+            let heads_text = header == 1
+                || (header + 1 < rows.len() && rows[header].cell(0).len() > 1 && is_apart(header));
             let unlike_data = filled(&rows[i]) != width || (heads_text && numeric.is_empty());
             is_text(i) || (unlike_data && is_apart(i) && !is_number(rows[i].cell(0)))
         };

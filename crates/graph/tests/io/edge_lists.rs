@@ -63,6 +63,7 @@ fn a_first_edge_is_not_taken_for_a_header() {
     assert_eq!(edges_of("node1,node2,5\nnode3,node4,6\n"), "node1-node2:5 node3-node4:6");
     assert_eq!(edges_of("start end\nstart middle\n"), "start-end:1 start-middle:1");
     assert_eq!(edges_of("a b\nb c\nfrom to\n"), "a-b:1 b-c:1 from-to:1");
+    assert_eq!(edges_of("a b\nc d\nu v\ne f\n"), "a-b:1 c-d:1 u-v:1 e-f:1");
     assert_eq!(edges_of("node1,node2\nann,bo\n"), "ann-bo:1");
     assert_eq!(edges_of("user1,user2\nuser_7,user_8\n"), "user_7-user_8:1");
     assert_eq!(edges_of("Title,Friends\nAuthor,Kim\n\nSource,Target\nann,bo\n"), "ann-bo:1");
@@ -121,6 +122,7 @@ fn doubtful_files_are_refused_with_their_line() {
         ("# Nodes: 3 Edges: 2\n1 2\n", 1, "truncated"),
         ("% bip unweighted\n1 1\n", 1, "bipartite"),
         ("id,a,b\n0,1,2\n", 1, "two vertices"),
+        ("\"from\",\"to\"\n\"a\",\"b\",1\n\"b\",\"c\",2\n", 2, "3 columns under a header of 2"),
         ("edge_id,a,b\n0,1,2\n", 1, "two vertices"),
         ("node1,node2,start,end\n0,1,2000,2001\n", 1, "two vertices"),
         ("(0, 1)\n(1, 2)\n", 1, "punctuation"),

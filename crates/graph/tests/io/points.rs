@@ -37,6 +37,7 @@ fn ids_name_the_points() {
     let headed = read(&format!("No x class\n{counted}"), None).unwrap();
     assert_eq!((headed.points.dimension(), &*headed.names.get(0)), (1, "1"));
     assert_refused(read(&format!("x class\n{counted}"), None), 1, "one cell short");
+    assert_eq!(read(&format!("x y z\n{counted}"), None).unwrap().points.dimension(), 3);
     let with_classes = format!("0,1,2\n{}", "0.5,1.0,1\n".repeat(12));
     assert_eq!(read(&with_classes, Some("last")).unwrap().points.count(), 12);
     let from_pandas = format!("0,1\n{}", "0.5,1.0\n".repeat(12));

@@ -149,14 +149,15 @@ impl<'a> Ladder<'a> {
         let mut sheet = Sheet::new(columns(self.experiment));
         for mut steps in self.series.into_values() {
             steps.sort_by(|a, b| a.along.total_cmp(&b.along));
-            // A key such as `hub_p` makes things harder as it falls. `observed` comes last, and
-            // has the first say.
+            // A key such as `hub_p` makes things harder as it falls. `observed`, the last condition,
+            // has the first say, and then the statements before any conjecture.
             let eases = |condition: usize| {
                 let [first, last] =
                     [0, steps.len() - 1].map(|step| steps[step].medians[2 + condition] < 1.0);
                 (first != last).then_some(last)
             };
-            if (0..self.conditions.len()).rev().find_map(eases) == Some(true) {
+            let last = self.conditions.len() - 1;
+            if eases(last).or_else(|| (0..last).find_map(eases)) == Some(true) {
                 steps.reverse();
             }
             let shared = |(column, cell): (usize, &Cell)| {

@@ -119,7 +119,11 @@ fn the_ladder_follows_from_the_trials() {
 #[test]
 fn a_ladder_finds_a_threshold_where_recovery_never_fails() {
     let s = Scratch::ran(&format!("ladder = 'cross_weight'\n{SWEEP}"));
-    s.ok("e.toml --out b --set vars.v=[1e5,10] --set cross_weight=1/v --set ladder=v");
+    // A premise that runs the other way must not turn the ladder round.
+    let contrary =
+        "conjecture = [{ name = 'c', premise = 'phi_partition > 1e-3', conclusion = 'recovered' }]";
+    s.write("f.toml", format!("{contrary}\n{SWEEP}"));
+    s.ok("f.toml --out b --set vars.v=[1e5,10] --set cross_weight=1/v --set ladder=v");
     let [all, easy] = ["a", "b"].map(|folder| s.table(&format!("{folder}/ladder.csv")));
     assert!(easy[easy.len() - 1]["threshold"].is_empty());
     assert_close(easy[0].number("threshold"), 1.0 / all[0].number("threshold"), 0.0, "theorem1");

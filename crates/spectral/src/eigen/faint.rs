@@ -8,11 +8,16 @@ use crate::Laplacian;
 
 /// A row is faint below this share of the mean squared norm.
 const FAINT: f64 = 1e-6;
-const MOST_PASSES: usize = 200;
+/// The relative change at which the passes end.
+const SETTLED: f64 = 1e-10;
+/// The passes are at least this many, and more for as long as they read no more arcs than this.
+const LEAST_PASSES: usize = 200;
+const MOST_ARCS: usize = 1 << 24;
 /// The equation of a row says little about an eigenvalue this near to its diagonal entry.
 const LEAST_PIVOT: f64 = 0.05;
 
-/// Solves for the faint rows by Gauss–Seidel passes, unless that would spoil the residual.
+/// Solves for the faint rows by Gauss–Seidel passes, unless they do not settle or would spoil the
+/// residual.
 pub(super) fn recompute_faint_rows(laplacian: &Laplacian, pairs: &mut Eigenpairs) {
     let (n, k, nullity) = (laplacian.size(), pairs.values.len(), laplacian.nullity());
     let bar = FAINT * k as f64 / n as f64;
@@ -29,7 +34,11 @@ pub(super) fn recompute_faint_rows(laplacian: &Laplacian, pairs: &mut Eigenpairs
     faint.sort_by(|&u, &v| degrees[v].total_cmp(&degrees[u]));
     let (mut vectors, mut sums) = (pairs.vectors.clone(), vec![0.0; k]);
     faint.iter().for_each(|&v| vectors.row_mut(v)[nullity..].fill(0.0));
-    for _ in 0..MOST_PASSES {
+    // Along a path, the passes needed grow with the square of its length.
+    let arcs: usize = faint.iter().map(|&v| laplacian.graph().neighbours(v).len()).sum();
+    let passes = LEAST_PASSES
+        + (MOST_ARCS / arcs.max(1)).min(faint.len().saturating_pow(2).saturating_mul(30));
+    let has_settled = (0..passes).any(|_| {
         let mut settled = true;
         for &v in &faint {
             sums.fill(0.0);
@@ -39,12 +48,13 @@ pub(super) fn recompute_faint_rows(laplacian: &Laplacian, pairs: &mut Eigenpairs
             for (column, sum) in sums.iter().enumerate().skip(nullity) {
                 let value = sum / (laplacian.diagonal_at(v) - pairs.values[column]);
                 let change = value - std::mem::replace(&mut vectors.row_mut(v)[column], value);
-                settled &= change.abs() <= 1e-13 * (value.abs() + laplacian.null_entries[v]);
+                settled &= change.abs() <= SETTLED * (value.abs() + laplacian.null_entries[v]);
             }
         }
-        if settled {
-            break;
-        }
+        settled
+    });
+    if !has_settled {
+        return;
     }
     let square = |(x, image): (&[f64], &[f64])| -> f64 {
         (0..k).map(|i| (image[i] - pairs.values[i] * x[i]).powi(2)).sum()
