@@ -48,8 +48,11 @@ pub(super) fn lowest_in_complement(
 
     // The vectors are not normalised in memory; these are their lengths.
     let (mut length, mut last_length) = (operator.subtract(image, 0.0, previous, current), 1.0);
-    let fresh = pairs.residual;
-    let (mut share, mut last_share) = (fresh, 0.0);
+    // The null space grows back fastest, but only from rounding errors.
+    let lowest = pairs.values.get(laplacian.nullity()).map_or(0.0, |value| value - pairs.residual);
+    let fresh =
+        [Leak::new(0.0, laplacian.rounding_error()), Leak::new(lowest.max(0.0), pairs.residual)];
+    let mut leaks = fresh;
     let mut matrix = Tridiagonal::default();
     let (mut beta, mut next_check) = (0.0, 8);
     let mut best = Estimate { value: 0.0, error: f64::INFINITY, converged: false };
@@ -58,13 +61,11 @@ pub(super) fn lowest_in_complement(
         let (scale, carry) = (length.recip(), beta / last_length);
         let alpha = scale * operator.step((scale, current), (carry, previous), image);
         let mut next_beta = operator.subtract(image, alpha * scale, current, previous);
-        // A component along an eigenvalue near 0 obeys the same recurrence.
-        (share, last_share) =
-            ((alpha * share - beta * last_share).abs() / next_beta + fresh, share);
-        if share > CONTAMINATION {
+        leaks = leaks.map(|leak| leak.after(alpha, beta, next_beta));
+        if leaks.iter().any(|leak| leak.share > CONTAMINATION) {
             known.remove_from(current, previous);
             next_beta = operator.subtract(previous, 0.0, current, image);
-            (share, last_share) = (fresh, 0.0);
+            leaks = fresh;
         }
         beta = next_beta;
         matrix.push(alpha, beta);
@@ -94,5 +95,27 @@ pub(super) fn lowest_in_complement(
         if is_plenty || steps >= last_step {
             return best;
         }
+    }
+}
+
+/// The share of a known eigenvector in the Lanczos vectors, which obeys their recurrence.
+#[derive(Clone, Copy)]
+struct Leak {
+    eigenvalue: f64,
+    /// What each step may add.
+    inflow: f64,
+    share: f64,
+    last_share: f64,
+}
+
+impl Leak {
+    fn new(eigenvalue: f64, inflow: f64) -> Self {
+        Self { eigenvalue, inflow, share: inflow, last_share: 0.0 }
+    }
+
+    fn after(self, alpha: f64, beta: f64, next_beta: f64) -> Self {
+        let grown =
+            ((alpha - self.eigenvalue) * self.share - beta * self.last_share).abs() / next_beta;
+        Self { share: grown + self.inflow, last_share: self.share, ..self }
     }
 }

@@ -17,17 +17,18 @@ const PREFETCH_DISTANCE: usize = 40;
 /// A vector of up to this many bytes is read into the cache before it is gathered from.
 const STREAM_UP_TO_BYTES: usize = 16 << 20;
 
-/// A value for each row of a slice. Rows past the last vertex hold 0.
+/// A value for each row of a slice. In a vector, rows past the last vertex hold 0.
 pub(super) type Slice = [f64; HEIGHT];
 
 pub(super) struct Sliced {
     offsets: Vec<usize>,
+    /// The offset of each slice, so that the others are read only where rows differ.
+    starts: Vec<usize>,
     /// The length of each slice's shortest row.
     shared: Vec<u32>,
     targets: Vec<u32>,
     /// Empty for unit weights.
     entries: Vec<f64>,
-    pull: Vec<f64>,
     diagonal: Option<Vec<f64>>,
     pub basis: Vec<f64>,
 }
@@ -49,6 +50,7 @@ impl Sliced {
         let layout = Layout { offsets: &offsets, shared: &shared, sources };
         let permute = |values: &Vec<f64>| {
             let mut permuted = zeroed(size);
+            permuted[order.len()..].fill(1.0);
             let slots = permuted.par_iter_mut().zip(order).with_min_len(CHUNK_ROWS);
             slots.for_each(|(slot, &vertex)| *slot = values[vertex]);
             permuted
@@ -59,9 +61,9 @@ impl Sliced {
                 .entries
                 .as_ref()
                 .map_or(Vec::new(), |all| layout.interleave(all, |x| x)),
-            pull: permute(&laplacian.pull),
             diagonal: laplacian.diagonal.as_ref().map(permute),
             basis: permute(&laplacian.basis),
+            starts: offsets.iter().copied().step_by(HEIGHT).collect(),
             offsets,
             shared,
         }
@@ -102,15 +104,22 @@ impl Sliced {
                     stream_once(streamed, input);
                 }
                 let sums = self.neighbour_sums::<WEIGHTED>(index, input);
-                let [own, last, pull, basis] =
-                    [input, last, &self.pull, &self.basis].map(|all| slice(all, index));
+                let (own, last) = (slice(input, index), slice(last, index));
+                let mass = if WEIGHTED { [1.0; HEIGHT] } else { self.mass(index) };
                 let diagonal =
                     self.diagonal.as_ref().map_or(&[1.0; HEIGHT], |all| slice(all, index));
                 *output =
-                    lanes(|i| scale * (diagonal[i] * own[i] - pull[i] * sums[i]) - carry * last[i]);
-                lanes(|i| basis[i] * basis[i] * own[i] * output[i])
+                    lanes(|i| scale * (diagonal[i] * own[i] - sums[i] / mass[i]) - carry * last[i]);
+                lanes(|i| mass[i] * own[i] * output[i])
             },
         )
+    }
+
+    /// The weights of the inner product, whose reciprocals are the operator's `pull`.
+    #[inline(always)]
+    fn mass(&self, index: usize) -> Slice {
+        let basis = slice(&self.basis, index);
+        lanes(|i| basis[i] * basis[i])
     }
 
     /// `Σⱼ entryᵢⱼ inputⱼ` for the rows of one slice. The input must be `size()` long.
@@ -118,9 +127,8 @@ impl Sliced {
     fn neighbour_sums<const WEIGHTED: bool>(&self, index: usize, input: &[f64]) -> Slice {
         // SAFETY: every target is a row, and the caller has checked the input's length.
         let value = |target: u32| unsafe { *input.get_unchecked(target as usize) };
-        let (bounds, shared) =
-            (&self.offsets[index * HEIGHT..][..=HEIGHT], self.shared[index] as usize);
-        let (mut sums, interleaved) = ([0.0; HEIGHT], bounds[0]..bounds[0] + shared * HEIGHT);
+        let (start, shared) = (self.starts[index], self.shared[index] as usize);
+        let (mut sums, interleaved) = ([0.0; HEIGHT], start..start + shared * HEIGHT);
         let targets = self.targets[interleaved.clone()].as_chunks::<HEIGHT>().0;
         if WEIGHTED {
             let entries = self.entries[interleaved.clone()].as_chunks::<HEIGHT>().0;
@@ -133,11 +141,11 @@ impl Sliced {
                 sums = lanes(|i| sums[i] + value(targets[i]));
             }
         }
-        if interleaved.end == bounds[HEIGHT] {
+        if interleaved.end == self.starts[index + 1] {
             return sums;
         }
         let (mut first, mut rests) = (interleaved.end, [0.0; HEIGHT]);
-        for (rest, row) in rests.iter_mut().zip(bounds.windows(2)) {
+        for (rest, row) in rests.iter_mut().zip(self.offsets[index * HEIGHT..].windows(2)) {
             let end = first + (row[1] - row[0] - shared);
             let term = |arc: usize| {
                 value(self.targets[arc]) * if WEIGHTED { self.entries[arc] } else { 1.0 }
@@ -153,10 +161,10 @@ impl Sliced {
             target,
             #[inline(always)]
             move |index, target| {
-                let [first, second, basis] =
-                    [first, second, &self.basis].map(|all| slice(all, index));
+                let (first, second, mass) =
+                    (slice(first, index), slice(second, index), self.mass(index));
                 *target = lanes(|i| first[i] - factor * second[i]);
-                lanes(|i| (basis[i] * target[i]).powi(2))
+                lanes(|i| mass[i] * target[i] * target[i])
             },
         );
         square.sqrt()
