@@ -54,3 +54,10 @@ pub fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
     });
     std::iter::once(0).chain(sums).collect()
 }
+
+/// Where each of `0..n` stands in `order`; `u32::MAX` for one that it lacks.
+pub fn positions(order: &[usize]) -> Vec<u32> {
+    let mut positions = vec![u32::MAX; order.len()];
+    order.iter().enumerate().for_each(|(position, &i)| positions[i] = position as u32);
+    positions
+}

@@ -1,6 +1,6 @@
 //! The graph type.
 
-use crate::buffer::{row_chunks, running_totals, zeroed};
+use crate::buffer::{positions, row_chunks, running_totals, zeroed};
 use crate::row_sort::{Weight, sort_rows};
 use crate::{CHUNK_ROWS, Partition, Sum};
 use rayon::prelude::*;
@@ -108,10 +108,9 @@ impl Graph {
     /// # Panics
     /// Unless `order` holds each vertex once.
     pub fn permuted(&self, order: &[usize]) -> Self {
-        let mut position = vec![u32::MAX; self.vertex_count()];
-        order.iter().enumerate().for_each(|(new, &old)| position[old] = new as u32);
+        let position = positions(order);
         assert!(
-            order.len() == position.len() && !position.contains(&u32::MAX),
+            order.len() == self.vertex_count() && !position.contains(&u32::MAX),
             "not a permutation"
         );
         match &self.weights {

@@ -139,13 +139,22 @@ pub(crate) fn for_each_row<T: Send, const N: usize>(
     stride: usize,
     visit: impl Fn(usize, &mut [T]) -> [f64; N] + Sync + Copy,
 ) -> [f64; N] {
-    sum_over_chunks(values, CHUNK_ROWS * stride, |chunk, rows| {
+    for_each_row_in_chunks(values, stride, CHUNK_ROWS, visit)
+}
+
+pub(crate) fn for_each_row_in_chunks<T: Send, const N: usize>(
+    values: &mut [T],
+    stride: usize,
+    chunk_rows: usize,
+    visit: impl Fn(usize, &mut [T]) -> [f64; N] + Sync + Copy,
+) -> [f64; N] {
+    sum_over_chunks(values, chunk_rows * stride, |chunk, rows| {
         vectorized(
             #[inline(always)]
             || {
                 // A local copy lets what `visit` captured stay in registers.
                 let (visit, mut sum) = (visit, [0.0; N]);
-                for (row, values) in (chunk * CHUNK_ROWS..).zip(rows.chunks_exact_mut(stride)) {
+                for (row, values) in (chunk * chunk_rows..).zip(rows.chunks_exact_mut(stride)) {
                     sum = add(sum, visit(row, values));
                 }
                 sum

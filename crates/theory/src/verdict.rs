@@ -72,6 +72,13 @@ pub enum Claim {
     ReturnsPartition,
 }
 
+impl Claim {
+    /// Whether its premise guarantees that `I*` is recovered.
+    pub fn recovers_hubs(&self) -> bool {
+        matches!(self, Self::SelectsHubs | Self::TouchesHubs)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Statement {
     pub name: &'static str,

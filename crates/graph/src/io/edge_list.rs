@@ -7,12 +7,13 @@ use super::error::{Parsed, Problem, shown};
 use super::graph_file::Listing;
 use super::names::Spelling;
 use super::numbering::{
-    Interner, Key, close_gaps, integer_value, is_float_spelling, numeric_order, positions, renumber,
+    Interner, Key, close_gaps, integer_value, is_float_spelling, numeric_order, renumber,
 };
 use super::rows::chunks;
 use super::source::{is_comment, lines};
 use super::table::{Table, in_parallel};
 use crate::EdgeList;
+use crate::buffer::positions;
 use std::borrow::Cow;
 
 pub(super) fn parse(text: &str) -> Parsed<Listing> {

@@ -3,6 +3,7 @@
 use super::cells::{float, is_missing, is_number, whole};
 use super::error::{Parsed, Problem, shown};
 use super::names::Spelling;
+use crate::buffer::positions;
 use crate::{EdgeList, Partition};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -84,13 +85,6 @@ pub(super) fn numeric_order(names: &[Cow<str>]) -> Option<Vec<usize>> {
     let mut values: Vec<_> = values.collect::<Option<_>>()?;
     values.par_sort_unstable();
     Some(values.into_iter().map(|(_, i)| i).collect())
-}
-
-/// Where each of `0..n` stands in `order`.
-pub(super) fn positions(order: &[usize]) -> Vec<u32> {
-    let mut positions = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(position, &i)| positions[i] = position as u32);
-    positions
 }
 
 pub(super) fn renumber(lists: &mut [EdgeList], new: impl Fn(u32) -> u32 + Sync) {

@@ -1,6 +1,6 @@
 //! A figure's caption in the report.
 
-use super::curve_numbers::FIELDS;
+use super::curve_numbers::{FIELDS, is_binned};
 use super::sheet::Sheet;
 use super::spec::{Statistic, list};
 use super::{FigureSpec, Kind, curves};
@@ -17,8 +17,7 @@ impl FigureSpec {
     pub fn caption(&self, csv: &[u8]) -> String {
         let has_curves = matches!(self.kind, Kind::Recovery | Kind::Line);
         let sheet = has_curves.then(|| Sheet::read(self, FIELDS, csv).ok()).flatten();
-        let is_binned =
-            sheet.as_ref().is_some_and(|sheet| sheet.fact("x").iter().any(|x| x.ends_with("bins")));
+        let is_binned = sheet.as_ref().is_some_and(is_binned);
         let has_single_rows =
             sheet.is_some_and(|sheet| sheet.rows.iter().all(|row| row.numbers[3] == 1.0));
         let (x, ys) = (markdown_code(self.x()), quoted(&self.ys()));

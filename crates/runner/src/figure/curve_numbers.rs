@@ -86,6 +86,10 @@ pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Vec<u8>, String
     sheet.write(spec, FIELDS)
 }
 
+pub fn is_binned(sheet: &Sheet<7>) -> bool {
+    sheet.fact("x").iter().any(|spacing| spacing.ends_with("bins"))
+}
+
 /// The statistic and its band. A null counts against a share, and is left out of the others.
 fn summarise(column: &Column, rows: &[usize], statistic: Statistic) -> Result<[f64; 3], String> {
     let mut values = column.present(rows);

@@ -1,6 +1,6 @@
 //! The drawing of the kinds `recovery` and `line`.
 
-use super::curve_numbers::FIELDS;
+use super::curve_numbers::{FIELDS, is_binned};
 use super::sheet::{Index, Row, Sheet, number};
 use super::spec::{Statistic, list};
 use super::styling::{
@@ -8,7 +8,6 @@ use super::styling::{
 };
 use super::{FigureSpec, Kind};
 use crate::draw::{Aspect, Axis, Figure, Fill, Layer, Panel, Scale, Shape, Style, Text};
-use theory::Claim;
 
 /// A bin with fewer trials is marked as thin.
 pub const THIN_BIN: f64 = 10.0;
@@ -53,7 +52,7 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
         },
         main,
         below,
-        binned: sheet.fact("x").iter().any(|spacing| spacing.ends_with("bins")),
+        binned: is_binned(&sheet),
     };
 
     let groups = sheet.distinct(0..panel_keys.len(), MOST_PANELS, "panels")?;
@@ -298,9 +297,8 @@ impl Curves<'_> {
             return Vec::new();
         }
         let statement = theory::statement(self.spec.x().trim_end_matches("_ratio"));
-        let guaranteed = self.main[0] == "recovered"
-            && statement
-                .is_some_and(|it| matches!(it.claim, Claim::SelectsHubs | Claim::TouchesHubs));
+        let guaranteed =
+            self.main[0] == "recovered" && statement.is_some_and(|it| it.claim.recovers_hubs());
         let region =
             Shape::Region { x: [f64::NEG_INFINITY, 1.0], y: [f64::NEG_INFINITY, f64::INFINITY] };
         let label = if guaranteed { "guaranteed" } else { "ratio below 1" };

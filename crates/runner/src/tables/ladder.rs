@@ -7,7 +7,7 @@ use crate::cell::{Cell, Column, Kind};
 use crate::config::{Experiment, Place, Point};
 use crate::statistics::quantile;
 use std::collections::BTreeMap;
-use theory::{Claim, STATEMENTS};
+use theory::STATEMENTS;
 
 pub const COLUMNS: [(&str, Kind); 6] = [
     ("n", Kind::Integer),
@@ -70,10 +70,7 @@ impl<'a> Ladder<'a> {
             ["n", "phi_partition", "partition_optimal"].map(|name| layout.find(name));
         let [bound, margin] =
             ["certificate_bound", "recovery_margin"].map(|name| layout.find(name));
-        let statements = STATEMENTS
-            .iter()
-            .filter(|s| matches!(s.claim, Claim::SelectsHubs | Claim::TouchesHubs))
-            .map(|s| s.name);
+        let statements = STATEMENTS.iter().filter(|s| s.claim.recovers_hubs()).map(|s| s.name);
         let conjectures =
             experiment.conjectures.iter().filter(|c| !c.is_bound).map(|c| c.name.as_str());
         let condition = |name: &str, has_shortfall, ratio| Condition {

@@ -130,6 +130,19 @@ fn a_ladder_finds_a_threshold_where_recovery_never_fails() {
 }
 
 #[test]
+fn a_conjecture_does_not_turn_a_ladder_that_only_statements_can_orient() {
+    // Recovery, the certificate and optimality all hold at both ends.
+    let s = Scratch::ran(
+        "trials = 2\nladder = 'cross_weight'\nfigure = [{ kind = 'recovery', x = 'k' }]
+         conjecture = [{ name = 'c', premise = 'phi_partition > 1e-6', conclusion = 'recovered' }]
+         [graph]\nk = 2\ncluster_size = 20\np_in = 0.5\np_out = 0.05\nhub_p = 1\ncross_weight = [1e-9, 1e-2]",
+    );
+    let ladder = s.table("a/ladder.csv");
+    assert!(ladder[ladder.len() - 3..].iter().all(|line| line["threshold"].is_empty()));
+    assert!(&ladder[0]["condition"] == "theorem1" && !ladder[0]["threshold"].is_empty());
+}
+
+#[test]
 fn where_narrows_an_embedding_before_any_is_computed() {
     let s = Scratch::ran(
         "figure = [{ kind = 'embedding', name = 'f', where = { p_out = 0.02 } }]

@@ -5,10 +5,11 @@ use super::block::Block;
 use super::cholesky::Plan;
 use super::descent::{BLOCKS, Descent};
 use super::filtering::Filtering;
-use super::locality::{Levels, REORDER_FROM, inverse};
+use super::locality::{Levels, REORDER_FROM};
 use super::shift_invert::Inverse;
 use super::{EigenSettings, Found, Solver, SolverChoice, Stop, direct};
 use crate::{Laplacian, SpectralError};
+use graph::buffer::positions;
 
 /// A residual this small that has stopped falling is rounding error.
 const ROUNDING_RANGE: f64 = 1e-11;
@@ -37,7 +38,7 @@ pub(super) fn lowest(
             let graph = laplacian.graph().permuted(&levels.order);
             let permuted = laplacian.permuted(&graph, &levels.order);
             let found = iterate(&permuted, wanted, settings, Some(&levels), seed)?;
-            Ok(Found { places: Some(inverse(&levels.order)), ..found })
+            Ok(Found { places: Some(positions(&levels.order)), ..found })
         }
         levels => iterate(laplacian, wanted, settings, levels.as_ref(), seed),
     }

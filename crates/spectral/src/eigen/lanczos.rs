@@ -1,4 +1,4 @@
-//! The value of `λₖ₊₁`, by a Lanczos recurrence that keeps two vectors.
+//! The value of `λₖ₊₁`, by a Lanczos recurrence that keeps no basis.
 
 use super::known::Known;
 use super::locality::{REORDER_FROM, cluster_order};

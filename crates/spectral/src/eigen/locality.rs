@@ -103,10 +103,3 @@ fn spread_directions(vectors: &Points) -> Points {
     }
     sample.select(&chosen)
 }
-
-/// The place of each vertex in `order`.
-pub(super) fn inverse(order: &[usize]) -> Vec<u32> {
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place as u32);
-    places
-}

@@ -1,12 +1,12 @@
 //! Filtering with `(L + σI)⁻¹`, for graphs whose sparse Cholesky factor is small.
 
 use super::cholesky::{Factor, GROUP, Row, SHIFT};
-use super::locality::inverse;
 use crate::Laplacian;
 use crate::deflation::Deflation;
 use crate::panel::{for_each_row, lanes, load, store};
 use crate::recurrence::Workspace;
 use graph::Points;
+use graph::buffer::positions;
 use rayon::prelude::*;
 
 pub(super) struct Inverse {
@@ -19,7 +19,7 @@ pub(super) struct Inverse {
 
 impl Inverse {
     pub fn new(factor: Factor) -> Self {
-        Self { places: inverse(&factor.order), factor, rooms: Vec::new() }
+        Self { places: positions(&factor.order), factor, rooms: Vec::new() }
     }
 
     /// Maps the eigenvalues from `cut` upward into `(−1, 1]`.

@@ -3,11 +3,10 @@
 //! This is the sliced ELLPACK format (Kreutzer et al., SIAM J. Sci. Comput. 36, 2014) without its
 //! padding: the arcs that all rows of a slice have are interleaved, and each row's others follow.
 
-use super::locality::inverse;
 use crate::Laplacian;
-use crate::panel::{CACHE_LINE, add, lanes, prefetch, sum_over_chunks, vectorized};
+use crate::panel::{CACHE_LINE, for_each_row_in_chunks, lanes, prefetch};
 use graph::CHUNK_ROWS;
-use graph::buffer::{row_chunks, running_totals, zeroed};
+use graph::buffer::{positions, row_chunks, running_totals, zeroed};
 use rayon::prelude::*;
 use std::sync::Once;
 
@@ -37,7 +36,7 @@ impl Sliced {
     /// Row `i` is vertex `order[i]`. It is fastest if neighbouring rows are equally long.
     pub fn new(laplacian: &Laplacian, order: &[usize]) -> Self {
         let (old_offsets, old_targets, _) = laplacian.graph().rows();
-        let (size, places) = (order.len().next_multiple_of(HEIGHT), inverse(order));
+        let (size, places) = (order.len().next_multiple_of(HEIGHT), positions(order));
         let mut sources = vec![0..0; size];
         let source = |(slot, &v): (&mut _, &usize)| *slot = old_offsets[v]..old_offsets[v + 1];
         sources.par_iter_mut().zip(order).with_min_len(CHUNK_ROWS).for_each(source);
@@ -216,19 +215,13 @@ fn sum_over_slices(
     values: &mut [f64],
     visit: impl Fn(usize, &mut Slice) -> Slice + Sync + Copy,
 ) -> f64 {
-    let sums = sum_over_chunks(values, CHUNK_ROWS, |chunk, values| {
-        vectorized(
-            #[inline(always)]
-            || {
-                let (visit, mut sum) = (visit, [0.0; HEIGHT]);
-                for (index, slice) in (chunk * CHUNK_ROWS / HEIGHT..).zip(values.as_chunks_mut().0)
-                {
-                    sum = add(sum, visit(index, slice));
-                }
-                sum
-            },
-        )
-    });
+    let sums = for_each_row_in_chunks(
+        values.as_chunks_mut().0,
+        1,
+        CHUNK_ROWS / HEIGHT,
+        #[inline(always)]
+        move |index, slices| visit(index, &mut slices[0]),
+    );
     sums.iter().sum()
 }
 
