@@ -15,7 +15,7 @@ trap 'rm -rf -- "$scratch"' EXIT
 mkdir -p "$scratch/$name" "$scratch/empty" dist
 cp -- "$binary" "$scratch/$name/"
 # The font's licence keeps its path, to which the docs link.
-tar -cf - README.md LICENSE docs crates/runner/assets/FONT-LICENSE.txt | tar -xf - -C "$scratch/$name"
+tar -cf - README.md LICENSE docs crates/plot/assets/FONT-LICENSE.txt | tar -xf - -C "$scratch/$name"
 tar -czf "$scratch/$name.tar.gz" -C "$scratch" "$name"
 
 (

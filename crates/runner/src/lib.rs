@@ -4,7 +4,6 @@ mod cell;
 mod cli;
 mod commands;
 mod config;
-pub mod draw;
 mod error;
 mod escape;
 pub mod figure;
@@ -18,3 +17,4 @@ mod text;
 mod trial;
 
 pub use cli::main;
+pub use plot as draw;

@@ -34,7 +34,7 @@ fn titles_and_conjectures_come_out_as_typed() {
     assert!(s.read("a/verdicts.tex").contains(latex), "{}", s.read("a/verdicts.tex"));
 
     for name in ["a/rate.svg", "a/conjecture-1.svg"] {
-        resvg::usvg::roxmltree::Document::parse(&s.read(name)).unwrap();
+        roxmltree::Document::parse(&s.read(name)).unwrap();
         assert!(!s.read(name).contains("<&>"));
     }
 }

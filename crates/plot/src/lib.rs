@@ -1,7 +1,7 @@
 //! Figures for a paper: a plain description, and its rendering as SVG, PDF and PNG.
 //!
 //! ```
-//! use runner::draw::{Axis, Figure, Format, Layer, Panel, Shape, Style, Text};
+//! use plot::{Axis, Figure, Format, Layer, Panel, Shape, Style, Text};
 //!
 //! let squares = (1..10).map(|k| [k as f64, (k * k) as f64]).collect();
 //! let mut panel = Panel::new(Axis::linear(Text::math("k")), Axis::log("time (s)"));
@@ -19,6 +19,7 @@ mod legend;
 mod math;
 mod paint;
 mod range;
+mod rounding;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ mod text;
 mod ticks;
 
 pub use export::Format;
+pub use rounding::rounded;
 pub use style::{Colour, Fill, Marker, Style};
 pub use text::Text;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use ttf_parser::{Face, OutlineBuilder};
 
-pub const FILE: &[u8] = include_bytes!("../../assets/NewCMMath-Book.otf");
+pub const FILE: &[u8] = include_bytes!("../assets/NewCMMath-Book.otf");
 /// Outline units in an em.
 pub const UNITS: f64 = 1000.0;
 
