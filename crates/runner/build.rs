@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::Command;
 use xxhash_rust::xxh3::Xxh3;
 
-const NUMERIC_SOURCES: [&str; 6] = [
+const NUMERIC_SOURCES: [&str; 7] = [
     "../graph/src",
+    "../formats/src",
     "../spectral/src",
     "../algorithms/src",
     "../theory/src",

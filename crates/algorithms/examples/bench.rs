@@ -47,7 +47,7 @@ fn read_points(path: &str, dimension: &str) -> Result<Points> {
 }
 
 fn read_graph(path: &str) -> Result<Graph> {
-    Ok(graph::io::read_graph(path.as_ref(), &Default::default())?.graph)
+    Ok(formats::read_graph(path.as_ref(), &Default::default())?.graph)
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -1,11 +1,10 @@
-//! Sparse weighted graphs: partitions, scores, random models and file formats.
+//! Sparse weighted graphs: partitions, scores and random models.
 
 mod assemble;
 pub mod buffer;
 mod components;
 mod cuts;
 mod graph;
-pub mod io;
 pub mod memory;
 pub mod models;
 mod partition;

@@ -7,7 +7,7 @@ mod common;
 
 use algorithms::{KMeansSettings, fiedler_order, kmeans, qr_random};
 use common::{Outcome, Results, curve, in_repository};
-use graph::io::{ReadOptions, read_graph};
+use formats::{ReadOptions, read_graph};
 use graph::models::BlockModel;
 use graph::scores::adjusted_rand_index;
 use graph::{Partition, Points};

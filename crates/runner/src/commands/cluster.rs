@@ -8,7 +8,7 @@ use crate::error::{AtPath, Error, Result, Status};
 use crate::text::{note, print, significant};
 use crate::trial::{Input, Schema, Scored, method_seed};
 use algorithms::Method;
-use graph::io::write_labels;
+use formats::write_labels;
 use spectral::EigenSettings;
 use std::io::Write;
 use std::path::{Path, PathBuf};

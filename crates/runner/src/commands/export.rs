@@ -4,7 +4,7 @@ use crate::config::Experiment;
 use crate::error::{AtPath, Error, Result, Status};
 use crate::text::note;
 use crate::trial::{self, Model};
-use graph::io::{write_edges, write_partition};
+use formats::{write_edges, write_partition};
 use std::path::PathBuf;
 
 /// Write one trial's graph.tsv, and the partition that was judged as partition.tsv

@@ -128,6 +128,7 @@ fn file(keys: &Assignment, files: &mut Files) -> Result<Model> {
         largest_component: keys.flag("largest_component"),
         points,
         labels: keys.text("labels").map(String::from),
+        layout: Default::default(),
         similarity: similarity(keys)?,
     };
     let truth = keys.text("truth").map(|path| files.folder.join(path));

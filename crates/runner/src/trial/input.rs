@@ -2,7 +2,7 @@
 
 use super::Sample;
 use crate::error::{Error, Result};
-use graph::io::{self, Format, Names, ReadOptions};
+use formats::{Format, Names, ReadOptions};
 use graph::similarity::{self, DEFAULT_NEIGHBOURS, SimilarityError};
 use graph::{Duplicates, Graph, Points};
 use std::path::{Path, PathBuf};
@@ -29,7 +29,48 @@ pub struct Input {
     #[arg(long, value_name = "NAME")]
     pub labels: Option<String>,
     #[command(flatten)]
+    pub layout: Layout,
+    #[command(flatten)]
     pub similarity: Similarity,
+}
+
+/// The rest of [`formats::OPTIONS`].
+#[derive(Clone, Debug, Default)]
+pub struct Layout(ReadOptions);
+
+fn layout_options() -> impl Iterator<Item = &'static formats::OptionSpec> {
+    formats::OPTIONS.iter().filter(|spec| !["format", "duplicates", "labels"].contains(&spec.name))
+}
+
+impl clap::Args for Layout {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(layout_options().map(|spec| {
+            let long: &str = spec.name.replace('_', "-").leak();
+            clap::Arg::new(spec.name).long(long).value_name(spec.value_name).help(spec.help)
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Layout {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let mut layout = Self::default();
+        layout.update_from_arg_matches(matches).map(|()| layout)
+    }
+
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &clap::ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
+        let invalid = |cause| clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause);
+        layout_options().try_for_each(|spec| match matches.get_one::<String>(spec.name) {
+            Some(value) => self.0.set(spec.name, value).map_err(invalid),
+            None => Ok(()),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -87,9 +128,18 @@ pub struct Data {
 impl Input {
     /// Reads the file, and the partition at `truth` in place of any labels in it.
     pub fn load(&self, truth: Option<&Path>) -> Result<Data> {
+        let options = ReadOptions {
+            format: self.format,
+            duplicates: self.duplicates.map(|rule| match rule {
+                Merge::Max => Duplicates::Max,
+                Merge::Sum => Duplicates::Sum,
+                Merge::Mean => Duplicates::Mean,
+            }),
+            labels: self.labels.clone(),
+            ..self.layout.0.clone()
+        };
         let (graph, names, labels, points, summary) = if self.points {
-            let file =
-                io::read_points(&self.graph, self.labels.as_deref()).map_err(Error::input)?;
+            let file = formats::read_points(&self.graph, &options).map_err(Error::input)?;
             let graph = self.similarity.graph(&file.points).map_err(Error::input)?;
             let summary = format!(
                 "{}; their similarity graph has {} edges",
@@ -98,18 +148,7 @@ impl Input {
             );
             (graph, file.names, file.truth, Some(file.points), summary)
         } else {
-            let duplicates = match self.duplicates {
-                None => Duplicates::MustAgree,
-                Some(Merge::Max) => Duplicates::Max,
-                Some(Merge::Sum) => Duplicates::Sum,
-                Some(Merge::Mean) => Duplicates::Mean,
-            };
-            let options = ReadOptions {
-                format: self.format,
-                duplicates,
-                label_attribute: self.labels.clone(),
-            };
-            let file = io::read_graph(&self.graph, &options).map_err(Error::input)?;
+            let file = formats::read_graph(&self.graph, &options).map_err(Error::input)?;
             let summary = file.summary();
             (file.graph, file.names, file.truth, None, summary)
         };
@@ -129,8 +168,10 @@ impl Input {
             self.largest_component,
         );
         if let Some(path) = truth {
-            sample.truth =
-                Some(io::read_partition(path, &names, &sample.kept).map_err(Error::input)?);
+            sample.truth = Some(
+                formats::read_partition(path, &names, &sample.kept, &options)
+                    .map_err(Error::input)?,
+            );
         }
         let set_aside = match whole.0 - sample.kept.len() {
             0 => String::new(),

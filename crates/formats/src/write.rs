@@ -1,7 +1,7 @@
 //! Writing graphs and partitions. Each writer buffers and flushes by itself.
 
-use super::Names;
-use crate::{CHUNK_ROWS, Graph, Partition};
+use crate::Names;
+use graph::{CHUNK_ROWS, Graph, Partition};
 use rayon::prelude::*;
 use std::io::{self, Write};
 

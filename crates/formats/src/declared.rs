@@ -1,13 +1,13 @@
 //! What GML and GraphML share: vertices and edges that are declared with attributes.
 
-use super::cells::Decimal;
-use super::error::{Parsed, Problem, counted, shown};
-use super::graph_file::Listing;
-use super::names::{Names, Spelling};
-use super::numbering::{Interner, classes, numeric_order, renumber};
-use crate::EdgeList;
-use crate::buffer::positions;
+use crate::cells::Decimal;
+use crate::error::{Parsed, Problem, counted, shown};
+use crate::graph_file::Listing;
+use crate::names::{Names, Spelling};
+use crate::numbering::{Interner, classes, numeric_order, renumber};
 use foldhash::HashSet;
+use graph::EdgeList;
+use graph::buffer::positions;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ const WEIGHT_KEYS: [&str; 2] = ["weight", "value"];
 
 /// A `node` or an `edge`.
 #[derive(Default)]
-pub(super) struct Element<'a> {
+pub(crate) struct Element<'a> {
     pub line: &'a str,
     /// A node's id, or an edge's source and target.
     pub ids: [Option<Cow<'a, str>>; 2],
@@ -41,7 +41,7 @@ struct Vertex<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Declared<'a> {
+pub(crate) struct Declared<'a> {
     label_attribute: Option<&'a str>,
     ids: Interner<'a>,
     /// For each id its vertex, or the line of the first edge that names it until it is declared.

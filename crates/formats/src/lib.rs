@@ -13,23 +13,27 @@ mod matrix_market;
 mod metis;
 mod names;
 mod numbering;
+mod options;
 mod partition_file;
 mod point_file;
 mod rows;
 mod source;
+mod spreadsheet;
 mod table;
 mod write;
 
 pub use error::ReadError;
 pub use format::Format;
-pub use graph_file::{GraphFile, ReadOptions, parse_graph, read_graph};
+pub use graph_file::{GraphFile, parse_graph, read_graph};
 pub use names::Names;
+pub use options::{OPTIONS, OptionSpec, ReadOptions, TruthFormat};
 pub use partition_file::{parse_partition, read_partition};
 pub use point_file::{PointFile, parse_points, read_points};
+pub use spreadsheet::{spreadsheet_plain, spreadsheet_safe};
 pub use write::{write_edges, write_labels, write_partition};
 
 /// The most vertices in a file.
-pub const MAX_VERTICES: usize = crate::Graph::MAX_VERTICES;
+pub const MAX_VERTICES: usize = graph::Graph::MAX_VERTICES;
 /// The most edge records in a file.
 pub const MAX_EDGES: u64 = 4_000_000_000;
 /// The most vertices that a header may declare beyond those that its edges can touch.

@@ -1,16 +1,16 @@
 //! Matrix Market coordinate files.
 
-use super::Names;
-use super::cells::{Decimal, whole};
-use super::error::{Parsed, Problem, counted, shown};
-use super::graph_file::{Listing, check_header};
-use super::names::Spelling;
-use super::rows::{BLANKS, Dialect, Hashtag, chunks};
-use super::source::{first_content, lines};
-use super::table::in_parallel;
-use crate::EdgeList;
+use crate::Names;
+use crate::cells::{Decimal, whole};
+use crate::error::{Parsed, Problem, counted, shown};
+use crate::graph_file::{Listing, check_header};
+use crate::names::Spelling;
+use crate::rows::{BLANKS, Dialect, Hashtag, chunks};
+use crate::source::{first_content, lines};
+use crate::table::in_parallel;
+use graph::EdgeList;
 
-pub(super) fn parse(text: &str) -> Parsed<Listing> {
+pub(crate) fn parse(text: &str) -> Parsed<Listing> {
     let declared_width = banner(lines(text.trim_start()).next().unwrap_or_default())?;
     let (header, body) =
         first_content(text).ok_or_else(|| Problem::new("the size line is missing"))?;
@@ -74,7 +74,7 @@ fn banner(line: &str) -> Parsed<Option<usize>> {
 
 /// The vertex that `cell` numbers from 1.
 #[inline]
-pub(super) fn vertex(cell: &str, n: u64, line: &str) -> Parsed<u32> {
+pub(crate) fn vertex(cell: &str, n: u64, line: &str) -> Parsed<u32> {
     match whole(cell) {
         Some(number) if (1..=n).contains(&number) => Ok(number as u32 - 1),
         _ => Err(Problem::at(line, format!("{} is no vertex number from 1 to {n}", shown(cell)))),

@@ -1,10 +1,10 @@
 use crate::{all_names, assert_refused, edges_of, read};
-use graph::io::{Format, MAX_NESTING, ReadOptions, parse_graph};
+use formats::{Format, MAX_NESTING, ReadOptions, parse_graph};
 
 const BANNER: &str = "%%MatrixMarket matrix coordinate";
 
 fn labelled(attribute: &str) -> ReadOptions {
-    ReadOptions { label_attribute: Some(attribute.to_owned()), ..Default::default() }
+    ReadOptions { labels: Some(attribute.to_owned()), ..Default::default() }
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn metis() {
     assert_eq!(edges_of("2 1 111 2\n4 8 9 2 6\n4 8 9 1 6\n"), "1-2:6");
     // A cycle has two columns, like an edge list.
     assert_eq!(edges_of("4 4\n2 4\n1 3\n2 4\n1 3\n"), "1-2:1 1-4:1 2-3:1 3-4:1");
-    let summed = ReadOptions { duplicates: graph::Duplicates::Sum, ..Default::default() };
+    let summed = ReadOptions { duplicates: Some(graph::Duplicates::Sum), ..Default::default() };
     assert_eq!(parse_graph(b"2 1\n2\n1\n", "", &summed).unwrap().graph.volume(), 2.0);
     for (text, line, cause) in [
         ("3 1\n2\n1", 1, "truncated"),

@@ -1,10 +1,10 @@
 //! The layout of delimited text, judged from its first rows: separator, titles and header.
 
-use super::MAX_COLUMNS;
-use super::cells::{Decimal, has_decimal_comma, is_missing, is_number, whole};
-use super::error::{Parsed, Problem, counted, shown};
-use super::rows::{BLANKS, Dialect, Hashtag, Rows, chunks, is_hashtag};
-use super::source::{is_comment, lines};
+use crate::MAX_COLUMNS;
+use crate::cells::{Decimal, has_decimal_comma, is_missing, is_number, whole};
+use crate::error::{Parsed, Problem, counted, shown};
+use crate::rows::{BLANKS, Dialect, Hashtag, Rows, chunks, is_hashtag};
+use crate::source::{is_comment, lines};
 use foldhash::HashSet;
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -14,9 +14,9 @@ const SAMPLE_BYTES: usize = 1 << 20;
 /// The most rows above the data, comments aside.
 const MAX_TITLES: usize = 10;
 
-pub(super) type Cells<'a> = [Cow<'a, str>];
+pub(crate) type Cells<'a> = [Cow<'a, str>];
 
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     /// The text from the start of the row on.
     pub line: &'a str,
     /// Empty if the row cannot be split.
@@ -29,7 +29,7 @@ impl Row<'_> {
     }
 }
 
-pub(super) struct Table<'a> {
+pub(crate) struct Table<'a> {
     pub dialect: Dialect,
     pub decimal: Decimal,
     pub header: Option<Row<'a>>,
@@ -110,7 +110,7 @@ impl<'a> Table<'a> {
     }
 }
 
-pub(super) fn in_parallel<'a, T: Send>(
+pub(crate) fn in_parallel<'a, T: Send>(
     dialect: Dialect,
     chunks: &[&'a str],
     parse: impl Fn(Rows<'a>) -> Parsed<T> + Sync,
@@ -119,7 +119,7 @@ pub(super) fn in_parallel<'a, T: Send>(
     parts.into_iter().collect()
 }
 
-pub(super) fn mostly(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
+pub(crate) fn mostly(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
     2 * rows.iter().filter(|row| test(row)).count() > rows.len()
 }
 

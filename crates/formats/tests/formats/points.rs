@@ -1,8 +1,12 @@
 use crate::{all_names, assert_refused};
-use graph::io::{PointFile, ReadError, parse_points};
+use formats::{PointFile, ReadError, parse_points};
 
 fn read(text: &str, label_column: Option<&str>) -> Result<PointFile, ReadError> {
-    parse_points(text.as_bytes(), "input", label_column)
+    parse_points(
+        text.as_bytes(),
+        "input",
+        &formats::ReadOptions { labels: label_column.map(String::from), ..Default::default() },
+    )
 }
 
 #[test]

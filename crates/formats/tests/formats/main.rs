@@ -1,4 +1,4 @@
-//! File formats, scores and similarity graphs.
+//! Reading and writing files.
 
 mod edge_lists;
 mod formats;
@@ -6,10 +6,8 @@ mod fuzz;
 mod partitions;
 mod points;
 mod round_trips;
-mod scores;
-mod similarity;
 
-use graph::io::{GraphFile, Names, ReadError, parse_graph};
+use formats::{GraphFile, Names, ReadError, parse_graph};
 use proptest::test_runner::{Config, RngSeed};
 use std::fmt::Debug;
 

@@ -1,22 +1,22 @@
 //! Edge lists: a row for each edge.
 
-use super::Names;
-use super::cells::{column_named, is_missing, is_number, plain_integer, whole};
-use super::columns::{Columns, named_ends};
-use super::error::{Parsed, Problem, shown};
-use super::graph_file::Listing;
-use super::names::Spelling;
-use super::numbering::{
+use crate::Names;
+use crate::cells::{column_named, is_missing, is_number, plain_integer, whole};
+use crate::columns::{Columns, named_ends};
+use crate::error::{Parsed, Problem, shown};
+use crate::graph_file::Listing;
+use crate::names::Spelling;
+use crate::numbering::{
     Interner, Key, close_gaps, integer_value, is_float_spelling, numeric_order, renumber,
 };
-use super::rows::chunks;
-use super::source::{is_comment, lines};
-use super::table::{Table, in_parallel};
-use crate::EdgeList;
-use crate::buffer::positions;
+use crate::rows::chunks;
+use crate::source::{is_comment, lines};
+use crate::table::{Table, in_parallel};
+use graph::EdgeList;
+use graph::buffer::positions;
 use std::borrow::Cow;
 
-pub(super) fn parse(text: &str) -> Parsed<Listing> {
+pub(crate) fn parse(text: &str) -> Parsed<Listing> {
     let mut table = Table::new(text, |row| {
         named_ends(row).is_some() && !row.iter().any(|cell| is_number(cell))
     })?;

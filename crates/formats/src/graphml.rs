@@ -1,9 +1,9 @@
 //! GraphML.
 
-use super::MAX_NESTING;
-use super::declared::{Declared, Element};
-use super::error::{Parsed, Problem, shown};
-use super::graph_file::Listing;
+use crate::MAX_NESTING;
+use crate::declared::{Declared, Element};
+use crate::error::{Parsed, Problem, shown};
+use crate::graph_file::Listing;
 use foldhash::HashMap;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -40,7 +40,7 @@ struct Parser<'a> {
     content: String,
 }
 
-pub(super) fn parse<'a>(text: &'a str, label_attribute: Option<&'a str>) -> Parsed<Listing> {
+pub(crate) fn parse<'a>(text: &'a str, label_attribute: Option<&'a str>) -> Parsed<Listing> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut parser = Parser { declared: Declared::new(label_attribute), ..Parser::default() };

@@ -1,6 +1,6 @@
 use crate::{all_names, assert_refused, edges_of, on_threads, read};
+use formats::{ReadOptions, parse_graph, read_graph};
 use graph::Duplicates;
-use graph::io::{ReadOptions, parse_graph, read_graph};
 use std::io::Write;
 
 #[test]
@@ -83,7 +83,7 @@ fn repeats_and_loops_are_tidied_and_counted() {
     for (duplicates, weight) in
         [(Duplicates::Max, 3.0), (Duplicates::Sum, 4.0), (Duplicates::Mean, 2.0)]
     {
-        let options = ReadOptions { duplicates, ..Default::default() };
+        let options = ReadOptions { duplicates: Some(duplicates), ..Default::default() };
         assert_eq!(
             parse_graph(text.as_bytes(), "", &options).unwrap().graph.degrees(),
             [weight; 2]
@@ -148,7 +148,7 @@ fn doubtful_files_are_refused_with_their_line() {
         assert_refused(read(text), line, cause);
     }
     assert_refused(read(b"a b\n\xe9 c\n"), 2, "UTF-8");
-    assert_refused(read("1,".repeat(graph::io::MAX_COLUMNS + 1)), 1, "more than");
+    assert_refused(read("1,".repeat(formats::MAX_COLUMNS + 1)), 1, "more than");
     assert_eq!(read("1 2 x").unwrap_err().to_string().split(": ").next(), Some("input:1"));
 }
 

@@ -1,19 +1,11 @@
 //! Reading a graph in any format.
 
-use super::error::{Parsed, Problem, ReadError, counted, shown};
-use super::{Format, MAX_EDGES, MAX_UNLISTED_VERTICES, MAX_VERTICES, Names};
-use super::{edge_list, gml, graphml, matrix_market, metis, source};
-use crate::{Duplicates, EdgeList, Graph, GraphError, Partition, Tidied, memory};
+use crate::error::{Parsed, Problem, ReadError, counted, shown};
+use crate::options::ReadOptions;
+use crate::{Format, MAX_EDGES, MAX_UNLISTED_VERTICES, MAX_VERTICES, Names};
+use crate::{edge_list, gml, graphml, matrix_market, metis, source};
+use graph::{Duplicates, EdgeList, Graph, GraphError, Partition, Tidied, memory};
 use std::path::Path;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ReadOptions {
-    /// By default the content decides, and then the extension.
-    pub format: Option<Format>,
-    pub duplicates: Duplicates,
-    /// The GML or GraphML vertex attribute that holds the true clusters.
-    pub label_attribute: Option<String>,
-}
 
 /// A graph as a file gave it.
 #[derive(Clone, Debug)]
@@ -21,7 +13,7 @@ pub struct GraphFile {
     /// Isolated vertices included.
     pub graph: Graph,
     pub names: Names,
-    /// From [`ReadOptions::label_attribute`].
+    /// From [`ReadOptions::labels`].
     pub truth: Option<Partition>,
     pub format: Format,
     pub tidied: Tidied,
@@ -36,7 +28,7 @@ impl GraphFile {
 }
 
 /// What a parser found, before repeats are merged.
-pub(super) struct Listing {
+pub(crate) struct Listing {
     pub names: Names,
     pub edges: Vec<EdgeList>,
     pub truth: Option<Partition>,
@@ -61,16 +53,17 @@ pub fn read_graph(path: &Path, options: &ReadOptions) -> Result<GraphFile, ReadE
     let listed = list_bytes(&bytes, &name, options)?;
     // Assembly needs the most memory, and no longer the text.
     drop(bytes);
-    assemble(listed, options.duplicates).map_err(|problem| problem.locate(&name, &[]))
+    assemble(listed, options.duplicates.unwrap_or_default())
+        .map_err(|problem| problem.locate(&name, &[]))
 }
 
 /// [`read_graph`] on a file's bytes. `file_name` is for messages and for its extension.
 ///
 /// ```
 /// let text = b"Source;Target;Weight\nann;bo;0,5\n";
-/// let file = graph::io::parse_graph(text, "friends.csv", &Default::default())?;
+/// let file = formats::parse_graph(text, "friends.csv", &Default::default())?;
 /// assert_eq!((&*file.names.get(1), file.graph.volume()), ("bo", 1.0));
-/// # Ok::<(), graph::io::ReadError>(())
+/// # Ok::<(), formats::ReadError>(())
 /// ```
 pub fn parse_graph(
     bytes: &[u8],
@@ -78,7 +71,8 @@ pub fn parse_graph(
     options: &ReadOptions,
 ) -> Result<GraphFile, ReadError> {
     let listed = list_bytes(bytes, file_name, options)?;
-    assemble(listed, options.duplicates).map_err(|problem| problem.locate(file_name, &[]))
+    assemble(listed, options.duplicates.unwrap_or_default())
+        .map_err(|problem| problem.locate(file_name, &[]))
 }
 
 fn list_bytes(
@@ -88,7 +82,7 @@ fn list_bytes(
 ) -> Result<(Format, Listing), ReadError> {
     source::with_text(bytes, file_name, |text| {
         let (format, listing) = list(text, file_name, options)?;
-        if options.label_attribute.is_some() && listing.truth.is_none() {
+        if options.labels.is_some() && listing.truth.is_none() {
             let cause = format!("--labels needs vertex attributes, and {format} files have none");
             return Err(Problem::new(cause));
         }
@@ -97,7 +91,7 @@ fn list_bytes(
 }
 
 fn list(text: &str, file_name: &str, options: &ReadOptions) -> Parsed<(Format, Listing)> {
-    let attribute = options.label_attribute.as_deref();
+    let attribute = options.labels.as_deref();
     let parse = |format| {
         let listing = match format {
             Format::EdgeList => edge_list::parse(text),
@@ -165,7 +159,7 @@ fn assemble((format, listing): (Format, Listing), duplicates: Duplicates) -> Par
 }
 
 /// Refuses a graph beyond the limits or the memory.
-pub(super) fn check_size(vertices: u64, edges: u64) -> Result<(), String> {
+pub(crate) fn check_size(vertices: u64, edges: u64) -> Result<(), String> {
     let fault = if vertices > MAX_VERTICES as u64 || edges > MAX_EDGES {
         format!("exceed the limit of {MAX_VERTICES} vertices and {MAX_EDGES} edges")
     } else if vertices > 2 * edges + MAX_UNLISTED_VERTICES {
@@ -181,7 +175,7 @@ pub(super) fn check_size(vertices: u64, edges: u64) -> Result<(), String> {
 }
 
 /// Refuses a `header` whose counts are too large, also for the `body` that follows it.
-pub(super) fn check_header(header: &str, vertices: u64, edges: u64, body: &str) -> Parsed<()> {
+pub(crate) fn check_header(header: &str, vertices: u64, edges: u64, body: &str) -> Parsed<()> {
     check_size(vertices, edges).map_err(|cause| Problem::at(header, cause))?;
     // No edge takes less than a digit and a separator.
     if edges > body.len().div_ceil(2) as u64 {

@@ -12,12 +12,12 @@ pub struct ReadError {
 
 /// A cause and the address of the text that shows it, so that no parser has to count lines.
 #[derive(Debug)]
-pub(super) struct Problem {
+pub(crate) struct Problem {
     address: Option<usize>,
     cause: String,
 }
 
-pub(super) type Parsed<T> = Result<T, Problem>;
+pub(crate) type Parsed<T> = Result<T, Problem>;
 
 impl Problem {
     #[cold]
@@ -48,13 +48,13 @@ impl Problem {
 }
 
 /// Counts LF, CR LF and CR alike.
-pub(super) fn line_ends(text: &[u8]) -> usize {
+pub(crate) fn line_ends(text: &[u8]) -> usize {
     let lone_returns = memchr::memchr_iter(b'\r', text).filter(|i| text.get(i + 1) != Some(&b'\n'));
     memchr::memchr_iter(b'\n', text).count() + lone_returns.count()
 }
 
 /// The user's text for a message: quoted, short and on one line.
-pub(super) fn shown(text: &str) -> String {
+pub(crate) fn shown(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
@@ -62,7 +62,7 @@ pub(super) fn shown(text: &str) -> String {
 }
 
 /// "1 edge", "2 edges".
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     match (count, noun) {
         (1, _) => format!("1 {noun}"),
         (_, "vertex") => format!("{count} vertices"),

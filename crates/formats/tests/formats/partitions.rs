@@ -1,8 +1,10 @@
 use crate::{assert_refused, read};
-use graph::io::{Names, ReadError, parse_partition};
+use formats::{Names, ReadError, parse_partition};
 
 fn labels(text: &str, names: &Names, needed: &[usize]) -> Result<Vec<u32>, ReadError> {
-    Ok(parse_partition(text.as_bytes(), "input", names, needed)?.labels().to_vec())
+    Ok(parse_partition(text.as_bytes(), "input", names, needed, &Default::default())?
+        .labels()
+        .to_vec())
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! From a path to text.
 
-use super::error::{Parsed, Problem, ReadError};
-use super::{MAX_BYTES, MAX_EXPANSION};
-use crate::{buffer, memory};
+use crate::error::{Parsed, Problem, ReadError};
+use crate::{MAX_BYTES, MAX_EXPANSION};
+use graph::{buffer, memory};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -11,7 +11,7 @@ use std::path::Path;
 const SMALL: u64 = 64 << 20;
 
 /// The bytes of `path`, or of standard input for `-`, and the name for messages.
-pub(super) fn load(path: &Path) -> Result<(Vec<u8>, String), ReadError> {
+pub(crate) fn load(path: &Path) -> Result<(Vec<u8>, String), ReadError> {
     let (bytes, name) = if path == Path::new("-") {
         (read_within(io::stdin().lock(), 0, MAX_BYTES), "standard input".to_owned())
     } else {
@@ -50,7 +50,7 @@ fn is_gzip(bytes: &[u8]) -> bool {
 }
 
 /// Runs `parse` on the text in `bytes`, and gives its problem a file and a line.
-pub(super) fn with_text<T>(
+pub(crate) fn with_text<T>(
     bytes: &[u8],
     file: &str,
     parse: impl FnOnce(&str) -> Parsed<T>,
@@ -99,7 +99,7 @@ fn text_of(bytes: &[u8]) -> Parsed<&str> {
 }
 
 /// The lines of `text`, whatever ends them. A final line end is followed by an empty line.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let text = rest?;
@@ -110,22 +110,22 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// The bytes before the first line end.
-pub(super) fn line_length(text: &[u8]) -> usize {
+pub(crate) fn line_length(text: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
-pub(super) fn is_comment(line: &str) -> bool {
+pub(crate) fn is_comment(line: &str) -> bool {
     line.trim_start().starts_with(['#', '%'])
 }
 
 /// The first line that is neither empty nor a comment, and the text after that line's end.
-pub(super) fn first_content(text: &str) -> Option<(&str, &str)> {
+pub(crate) fn first_content(text: &str) -> Option<(&str, &str)> {
     let line = lines(text).find(|line| !line.trim().is_empty() && !is_comment(line))?;
     let rest = &from(text, line)[line.len()..];
     Some((line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest)))
 }
 
 /// `text` from the start of its slice `part` on.
-pub(super) fn from<'a>(text: &'a str, part: &str) -> &'a str {
+pub(crate) fn from<'a>(text: &'a str, part: &str) -> &'a str {
     &text[part.as_ptr().addr() - text.as_ptr().addr()..]
 }

@@ -1,7 +1,7 @@
 //! The graph formats, and how a file shows which it has.
 
-use super::error::{Parsed, Problem};
-use super::source::{first_content, from};
+use crate::error::{Parsed, Problem};
+use crate::source::{first_content, from};
 use std::fmt;
 use std::str::FromStr;
 
@@ -44,7 +44,7 @@ impl fmt::Display for Format {
 
 impl Format {
     /// The format that the start of `text` announces. Formats that are not read are refused.
-    pub(super) fn announced(text: &str) -> Parsed<Option<Self>> {
+    pub(crate) fn announced(text: &str) -> Parsed<Option<Self>> {
         let start = |text: &str| text[..text.floor_char_boundary(4096)].to_lowercase();
         if start(text.trim_start()).trim_start_matches(['%', ' ']).starts_with("matrixmarket") {
             return Ok(Some(Self::MatrixMarket));
@@ -80,7 +80,7 @@ impl Format {
     }
 
     /// The format that a file's extension promises, with or without `.gz`.
-    pub(super) fn of_file_name(name: &str) -> Option<Self> {
+    pub(crate) fn of_file_name(name: &str) -> Option<Self> {
         match name.to_lowercase().trim_end_matches(".gz").rsplit_once('.')?.1 {
             "graph" => Some(Self::Metis),
             extension => extension.parse().ok(),
@@ -88,7 +88,7 @@ impl Format {
     }
 
     /// Refuses a graph file where a table of `what` is expected.
-    pub(super) fn expect_table(text: &str, what: &str) -> Parsed<()> {
+    pub(crate) fn expect_table(text: &str, what: &str) -> Parsed<()> {
         match Self::announced(text) {
             Ok(None) => Ok(()),
             Ok(Some(format)) => Err(Problem::new(format!("this is a {format} graph, not {what}"))),

@@ -1,13 +1,13 @@
 //! GML: nested lists of keys and values.
 
-use super::MAX_NESTING;
-use super::declared::{Declared, Element};
-use super::error::{Parsed, Problem, shown};
-use super::graph_file::Listing;
-use super::source::line_length;
+use crate::MAX_NESTING;
+use crate::declared::{Declared, Element};
+use crate::error::{Parsed, Problem, shown};
+use crate::graph_file::Listing;
+use crate::source::line_length;
 use std::borrow::Cow;
 
-pub(super) fn parse<'a>(text: &'a str, label_attribute: Option<&'a str>) -> Parsed<Listing> {
+pub(crate) fn parse<'a>(text: &'a str, label_attribute: Option<&'a str>) -> Parsed<Listing> {
     let mut declared = Declared::new(label_attribute);
     let (mut rest, mut graphs) = (text, 0);
     // The keys of the open lists.

@@ -1,18 +1,18 @@
 //! From the names in a file to the numbers `0..n`.
 
-use super::cells::{float, is_missing, is_number, whole};
-use super::error::{Parsed, Problem, shown};
-use super::names::Spelling;
-use crate::buffer::positions;
-use crate::{EdgeList, Partition};
+use crate::cells::{float, is_missing, is_number, whole};
+use crate::error::{Parsed, Problem, shown};
+use crate::names::Spelling;
 use foldhash::{HashMap, HashSet};
+use graph::buffer::positions;
+use graph::{EdgeList, Partition};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// Numbers names in the order in which they first appear.
 #[derive(Default)]
-pub(super) struct Interner<'a> {
+pub(crate) struct Interner<'a> {
     numbers: HashMap<Key, u32>,
     pub names: Vec<Cow<'a, str>>,
 }
@@ -20,7 +20,7 @@ pub(super) struct Interner<'a> {
 /// A name of up to 15 bytes itself, or 127 bits of a longer one's hash. A look-up thus never has
 /// to fetch the name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Key(u64, u64);
+pub(crate) struct Key(u64, u64);
 
 impl Key {
     #[inline]
@@ -69,32 +69,32 @@ impl<'a> Interner<'a> {
 }
 
 /// The value of an integer, also if it is spelled like `007`, `-7` or `7.0`.
-pub(super) fn integer_value(name: &str) -> Option<i128> {
+pub(crate) fn integer_value(name: &str) -> Option<i128> {
     let rounded = || float(name).filter(|x| x.fract() == 0.0 && x.abs() < 9e15).map(|x| x as i128);
     whole(name).map(i128::from).or_else(|| name.parse().ok()).or_else(rounded)
 }
 
 /// Whether a number is spelled like `7.0` or `1e+05`.
-pub(super) fn is_float_spelling(number: &str) -> bool {
+pub(crate) fn is_float_spelling(number: &str) -> bool {
     number.contains('.') || number.contains("e+") || number.contains("E+")
 }
 
 /// The positions of `names` by ascending value, if all are integers.
-pub(super) fn numeric_order(names: &[Cow<str>]) -> Option<Vec<usize>> {
+pub(crate) fn numeric_order(names: &[Cow<str>]) -> Option<Vec<usize>> {
     let values = names.iter().enumerate().map(|(i, name)| Some((integer_value(name)?, i)));
     let mut values: Vec<_> = values.collect::<Option<_>>()?;
     values.par_sort_unstable();
     Some(values.into_iter().map(|(_, i)| i).collect())
 }
 
-pub(super) fn renumber(lists: &mut [EdgeList], new: impl Fn(u32) -> u32 + Sync) {
+pub(crate) fn renumber(lists: &mut [EdgeList], new: impl Fn(u32) -> u32 + Sync) {
     lists.par_iter_mut().for_each(|list| {
         list.pairs_mut().as_flattened_mut().iter_mut().for_each(|end| *end = new(*end));
     });
 }
 
 /// Renumbers the ids that occur, all at most `largest`, in ascending order, and returns them.
-pub(super) fn close_gaps(lists: &mut [EdgeList], largest: u32) -> Spelling {
+pub(crate) fn close_gaps(lists: &mut [EdgeList], largest: u32) -> Spelling {
     let listed: usize = lists.iter().map(EdgeList::len).sum();
     let ends = lists.iter_mut().flat_map(|list| list.pairs_mut().as_flattened()).copied();
     if largest as usize / 64 > listed {
@@ -127,7 +127,7 @@ pub(super) fn close_gaps(lists: &mut [EdgeList], largest: u32) -> Spelling {
 
 /// The partition with a cluster for each distinct label, given with its line. Integer labels keep
 /// their order, and `1.0` is `1`.
-pub(super) fn classes<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Parsed<Partition> {
+pub(crate) fn classes<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Parsed<Partition> {
     let mut known = Interner::default();
     let mut spellings = HashMap::default();
     let (mut numbers, mut gap) = (Vec::new(), None);

@@ -1,7 +1,7 @@
 //! Random graphs and points, written in each format, read back as themselves.
 
 use crate::{read, seeded};
-use graph::io::{Names, parse_partition, parse_points, write_edges, write_labels, write_partition};
+use formats::{Names, parse_partition, parse_points, write_edges, write_labels, write_partition};
 use graph::{Graph, Partition};
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
@@ -53,7 +53,7 @@ proptest! {
         let (n, partition, mut text) = (labels.len(), Partition::new(labels), Vec::new());
         write_partition(&partition, &mut text).unwrap();
         let all: Vec<_> = (0..n).collect();
-        prop_assert_eq!(parse_partition(&text, "", &Names::numbered(n), &all), Ok(partition));
+        prop_assert_eq!(parse_partition(&text, "", &Names::numbered(n), &all, &Default::default()), Ok(partition));
     }
 
     #[test]
@@ -65,7 +65,7 @@ proptest! {
         let labels: Vec<_> = (0..quoted.len() as u32).collect();
         let mut text = Vec::new();
         write_labels(&file.names, &labels.iter().copied().map(Some).collect::<Vec<_>>(), &mut text).unwrap();
-        let read_back = parse_partition(&text, "", &file.names, &file.graph.non_isolated());
+        let read_back = parse_partition(&text, "", &file.names, &file.graph.non_isolated(), &Default::default());
         prop_assert_eq!(read_back, Ok(Partition::new(labels)));
     }
 
@@ -76,7 +76,7 @@ proptest! {
     ) {
         let line = |row: &Vec<f64>| row.iter().map(|x| x.to_string().replace('.', mark)).collect::<Vec<_>>().join(separator);
         let text = rows.iter().map(line).collect::<Vec<_>>().join("\n");
-        let file = parse_points(text.as_bytes(), "", None).unwrap();
+        let file = parse_points(text.as_bytes(), "", &Default::default()).unwrap();
         prop_assert_eq!(file.points.values(), rows.concat());
     }
 }

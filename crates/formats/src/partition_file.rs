@@ -1,17 +1,18 @@
 //! Partitions as delimited text.
 
-use super::cells::{column_named, is_number, whole};
-use super::error::{Parsed, Problem, ReadError, counted, shown};
-use super::names::{Names, Spelling};
-use super::numbering::classes;
-use super::table::{Cells, Table};
-use super::{Format, source};
-use crate::Partition;
+use crate::cells::{column_named, is_number, whole};
+use crate::error::{Parsed, Problem, ReadError, counted, shown};
+use crate::names::{Names, Spelling};
+use crate::numbering::classes;
+use crate::options::ReadOptions;
+use crate::table::{Cells, Table};
+use crate::{Format, source};
+use graph::Partition;
 use std::borrow::Cow;
 use std::path::Path;
 
 const VERTEX_NAMES: &str = "vertex node id nodeid vertexid name nodename point";
-pub(super) const CLUSTER_NAMES: &str = "cluster class community partition block group truth \
+pub(crate) const CLUSTER_NAMES: &str = "cluster class community partition block group truth \
     groundtruth modularityclass clusterid classid communityid membership category labels label";
 
 /// The partition of the `needed` vertices, in that order, from the file at `path`. Other vertices
@@ -20,9 +21,10 @@ pub fn read_partition(
     path: &Path,
     names: &Names,
     needed: &[usize],
+    options: &ReadOptions,
 ) -> Result<Partition, ReadError> {
     let (bytes, name) = source::load(path)?;
-    parse_partition(&bytes, &name, names, needed)
+    parse_partition(&bytes, &name, names, needed, options)
 }
 
 /// [`read_partition`] on a file's bytes.
@@ -31,7 +33,9 @@ pub fn parse_partition(
     file_name: &str,
     names: &Names,
     needed: &[usize],
+    options: &ReadOptions,
 ) -> Result<Partition, ReadError> {
+    let _ = options;
     source::with_text(bytes, file_name, |text| parse(text, names, needed))
 }
 

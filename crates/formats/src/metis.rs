@@ -1,14 +1,14 @@
 //! METIS files: a line of neighbours for each vertex.
 
-use super::Names;
-use super::cells::{Decimal, whole};
-use super::error::{Parsed, Problem, line_ends};
-use super::graph_file::{Listing, check_header};
-use super::matrix_market::vertex;
-use super::names::Spelling;
-use super::source::{first_content, is_comment, lines};
-use crate::EdgeList;
+use crate::Names;
+use crate::cells::{Decimal, whole};
+use crate::error::{Parsed, Problem, line_ends};
+use crate::graph_file::{Listing, check_header};
+use crate::matrix_market::vertex;
+use crate::names::Spelling;
+use crate::source::{first_content, is_comment, lines};
 use foldhash::HashMap;
+use graph::EdgeList;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 struct Header<'a> {
@@ -84,7 +84,7 @@ impl<'a> Header<'a> {
 }
 
 /// Whether `text` starts like a METIS file and has about the lines for it.
-pub(super) fn is_plausible(text: &str) -> bool {
+pub(crate) fn is_plausible(text: &str) -> bool {
     Header::new(text).is_ok_and(|header| {
         let lines = line_ends(header.body.as_bytes()) as u64 + 1;
         header.vertices > 1
@@ -92,7 +92,7 @@ pub(super) fn is_plausible(text: &str) -> bool {
     })
 }
 
-pub(super) fn parse(text: &str) -> Parsed<Listing> {
+pub(crate) fn parse(text: &str) -> Parsed<Listing> {
     let header = Header::new(text)?;
     check_header(header.line, header.vertices, header.edges, header.body)?;
     let mut edges = EdgeList::default();

@@ -1,9 +1,9 @@
 //! Which columns of an edge list hold the ends and the weight.
 
-use super::cells::{column_named, float, is_missing, is_number, word};
-use super::error::{Parsed, Problem, counted};
-use super::rows::{BLANKS, Rows};
-use super::table::{Cells, Row, Table, mostly};
+use crate::cells::{column_named, float, is_missing, is_number, word};
+use crate::error::{Parsed, Problem, counted};
+use crate::rows::{BLANKS, Rows};
+use crate::table::{Cells, Row, Table, mostly};
 
 const END_NAMES: [(&str, &str); 10] = [
     ("source", "target"),
@@ -24,7 +24,7 @@ const NO_WEIGHT_NAMES: &str =
 /// A wider file is an edge list only if its header names the ends.
 const MAX_UNNAMED_COLUMNS: usize = 8;
 
-pub(super) struct Columns {
+pub(crate) struct Columns {
     pub ends: [usize; 2],
     pub weight: Option<usize>,
     /// Whether the header says in so many words that these are edges.
@@ -35,7 +35,7 @@ pub(super) struct Columns {
 
 /// The columns that a header such as `Source,Target`, `FromNodeId ToNodeId` or `id_1,id_2` gives
 /// to the ends.
-pub(super) fn named_ends(header: &Cells) -> Option<[usize; 2]> {
+pub(crate) fn named_ends(header: &Cells) -> Option<[usize; 2]> {
     candidate_ends(header).into_iter().flatten().next()
 }
 

@@ -1,8 +1,8 @@
 //! A mutation fuzzer for each parser. The tests run it briefly; for longer, run
-//! `FUZZ_SECONDS=600 cargo test -p graph --test io fuzz -- --ignored --nocapture`.
+//! `FUZZ_SECONDS=600 cargo test -p formats fuzz -- --ignored --nocapture`.
 
 use crate::all_names;
-use graph::io::{self, Format, Names, ReadError, ReadOptions};
+use formats::{self as io, Format, Names, ReadError, ReadOptions};
 use graph::{Duplicates, Partition, random};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -87,8 +87,9 @@ const TARGETS: [Target; 7] = [
 fn graph(bytes: &[u8], format: Format, choice: u8) -> Result<(), ReadError> {
     let options = ReadOptions {
         format: (choice & 1 == 0).then_some(format),
-        duplicates: if choice & 2 == 0 { Duplicates::MustAgree } else { Duplicates::Sum },
-        label_attribute: (choice & 12 == 0).then(|| "c".to_owned()),
+        duplicates: (choice & 2 != 0).then_some(Duplicates::Sum),
+        labels: (choice & 12 == 0).then(|| "c".to_owned()),
+        ..Default::default()
     };
     let file = io::parse_graph(bytes, "input", &options)?;
     let n = file.graph.vertex_count();
@@ -110,20 +111,27 @@ fn assert_labels_read_back(names: &Names) {
     let needed: Vec<_> = (0..names.len()).filter(|&v| v != 1).collect();
     let mut text = Vec::new();
     io::write_labels(names, &labels, &mut text).unwrap();
-    let read = io::parse_partition(&text, "labels", names, &needed).unwrap();
+    let read = io::parse_partition(&text, "labels", names, &needed, &Default::default()).unwrap();
     assert_eq!(read, Partition::new(labels.into_iter().flatten().collect()));
 }
 
 fn partition(bytes: &[u8], choice: u8) -> Result<(), ReadError> {
     let labelled = "graph [ node [ id 0 label a ] node [ id 1 label b ] node [ id 2 label c ] ]";
     let names = if choice & 1 == 0 { Names::numbered(3) } else { crate::read(labelled)?.names };
-    assert_eq!(io::parse_partition(bytes, "input", &names, &[0, 2])?.vertex_count(), 2);
+    assert_eq!(
+        io::parse_partition(bytes, "input", &names, &[0, 2], &Default::default())?.vertex_count(),
+        2
+    );
     Ok(())
 }
 
 fn points(bytes: &[u8], choice: u8) -> Result<(), ReadError> {
     let label = [None, Some("last"), Some("2"), Some("class")][usize::from(choice % 4)];
-    let file = io::parse_points(bytes, "input", label)?;
+    let file = io::parse_points(
+        bytes,
+        "input",
+        &ReadOptions { labels: label.map(String::from), ..Default::default() },
+    )?;
     assert!(file.points.values().iter().all(|x| x.is_finite()) && !file.summary().contains('\n'));
     assert!(file.points.count() > 0 && file.names.len() == file.points.count());
     assert!(file.truth.is_none_or(|truth| truth.vertex_count() == file.points.count()));

@@ -1,6 +1,6 @@
 //! What a file calls its vertices.
 
-use super::cells::plain_integer;
+use crate::cells::plain_integer;
 use foldhash::HashMap;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -8,11 +8,11 @@ use std::ops::Range;
 /// The file's own name for each vertex. No two are equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Names {
-    pub(super) spelling: Spelling,
+    pub(crate) spelling: Spelling,
     /// The ids of a file whose names are its labels.
-    pub(super) ids: Option<Spelling>,
+    pub(crate) ids: Option<Spelling>,
     /// Whether the file gives its vertices an order, which a bare column of labels can follow.
-    pub(super) ordered: bool,
+    pub(crate) ordered: bool,
 }
 
 impl Names {
@@ -21,7 +21,7 @@ impl Names {
         Self::new(Spelling::Run(0..n), true)
     }
 
-    pub(super) fn new(spelling: Spelling, ordered: bool) -> Self {
+    pub(crate) fn new(spelling: Spelling, ordered: bool) -> Self {
         Self { spelling, ids: None, ordered }
     }
 
@@ -48,7 +48,7 @@ impl Names {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(crate) enum Spelling {
     Run(Range<usize>),
     Numbers(Vec<u32>),
     Text { joined: String, ends: Vec<usize> },

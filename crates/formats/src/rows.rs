@@ -1,13 +1,13 @@
 //! Splitting delimited text into rows of cells.
 
-use super::MAX_COLUMNS;
-use super::cells::starts_with_error;
-use super::error::{Parsed, Problem, shown};
-use super::source::line_length;
+use crate::MAX_COLUMNS;
+use crate::cells::starts_with_error;
+use crate::error::{Parsed, Problem, shown};
+use crate::source::line_length;
 use std::borrow::Cow;
 
 /// As a separator: any run of spaces and tabs.
-pub(super) const BLANKS: u8 = b' ';
+pub(crate) const BLANKS: u8 = b' ';
 /// Text is parsed in parallel in pieces of about this size.
 const CHUNK_BYTES: usize = 1 << 20;
 /// The most lines that a chunk grows by to take in the end of a quoted cell.
@@ -15,7 +15,7 @@ const MAX_QUOTED_LINES: usize = 1000;
 
 /// What a line that starts like `#word` is.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Hashtag {
+pub(crate) enum Hashtag {
     Comment,
     Name,
     /// A comment, unless it has this many cells: then nobody can tell.
@@ -23,7 +23,7 @@ pub(super) enum Hashtag {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Dialect {
+pub(crate) struct Dialect {
     pub separator: u8,
     pub hashtag: Hashtag,
 }
@@ -35,7 +35,7 @@ impl Dialect {
 }
 
 /// A cursor over the rows of a text. It passes over comments and rows with nothing in them.
-pub(super) struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     dialect: Dialect,
     text: &'a str,
     at: usize,
@@ -193,13 +193,13 @@ impl<'a> Rows<'a> {
     }
 }
 
-pub(super) fn is_hashtag(text: &str) -> bool {
+pub(crate) fn is_hashtag(text: &str) -> bool {
     text.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
         && !starts_with_error(text)
 }
 
 /// `text` in pieces that end at line ends outside quotes.
-pub(super) fn chunks(mut text: &str) -> Vec<&str> {
+pub(crate) fn chunks(mut text: &str) -> Vec<&str> {
     let mut chunks = Vec::new();
     while !text.is_empty() {
         let bytes = text.as_bytes();

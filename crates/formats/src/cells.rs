@@ -1,10 +1,10 @@
 //! What the text of one cell means.
 
-use super::error::{Parsed, Problem, shown};
+use crate::error::{Parsed, Problem, shown};
 
 /// The value of a run of at most 19 digits.
 #[inline]
-pub(super) fn whole(cell: &str) -> Option<u64> {
+pub(crate) fn whole(cell: &str) -> Option<u64> {
     if cell.is_empty() || cell.len() > 19 {
         return None;
     }
@@ -15,13 +15,13 @@ pub(super) fn whole(cell: &str) -> Option<u64> {
 
 /// The value of a name that can be spelled again from it: no sign and no leading zero.
 #[inline]
-pub(super) fn plain_integer(cell: &str) -> Option<u32> {
+pub(crate) fn plain_integer(cell: &str) -> Option<u32> {
     let value = u32::try_from(whole(cell)?).ok()?;
     (cell.len() == 1 || !cell.starts_with('0')).then_some(value)
 }
 
 #[inline]
-pub(super) fn float(cell: &str) -> Option<f64> {
+pub(crate) fn float(cell: &str) -> Option<f64> {
     fast_float2::parse(cell).ok()
 }
 
@@ -40,40 +40,40 @@ fn may_group(cell: &str, mark: char) -> bool {
     })
 }
 
-pub(super) fn has_decimal_comma(cell: &str) -> bool {
+pub(crate) fn has_decimal_comma(cell: &str) -> bool {
     around(cell, ',').is_some()
 }
 
 /// Whether the cell is a finite number, with either decimal mark.
-pub(super) fn is_number(cell: &str) -> bool {
+pub(crate) fn is_number(cell: &str) -> bool {
     float(cell).is_some_and(f64::is_finite) || has_decimal_comma(cell)
 }
 
 /// Whether the cell is what programs write for a number that they do not have.
-pub(super) fn is_missing(cell: &str) -> bool {
+pub(crate) fn is_missing(cell: &str) -> bool {
     let words = ["na", "n/a", "nan", "null", "none", "inf", "-inf", "infinity", "?"];
     words.iter().any(|word| cell.eq_ignore_ascii_case(word)) || starts_with_error(cell)
 }
 
 /// Whether `text` starts with a spreadsheet's error value, which is no comment.
-pub(super) fn starts_with_error(text: &str) -> bool {
+pub(crate) fn starts_with_error(text: &str) -> bool {
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"].iter().any(|e| text.starts_with(e))
 }
 
 /// A column's name in lower case, with only its letters and digits.
-pub(super) fn word(cell: &str) -> String {
+pub(crate) fn word(cell: &str) -> String {
     cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The first column that is named by the earliest of the space-separated `words`.
-pub(super) fn column_named(header: &[impl AsRef<str>], words: &str) -> Option<usize> {
+pub(crate) fn column_named(header: &[impl AsRef<str>], words: &str) -> Option<usize> {
     let names: Vec<_> = header.iter().map(|cell| word(cell.as_ref())).collect();
     words.split(' ').find_map(|wanted| names.iter().position(|name| name == wanted))
 }
 
 /// The decimal mark of a file.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Decimal {
+pub(crate) enum Decimal {
     Point,
     Comma,
 }

@@ -1,14 +1,15 @@
 //! Points as delimited text: a row for each point.
 
-use super::cells::{column_named, is_missing, is_number, whole, word};
-use super::error::{Parsed, Problem, ReadError, counted, shown};
-use super::names::{Names, Spelling};
-use super::numbering::{Interner, classes, integer_value};
-use super::partition_file::CLUSTER_NAMES;
-use super::table::{Cells, Table, mostly};
-use super::{Format, source};
-use crate::{Partition, Points};
+use crate::cells::{column_named, is_missing, is_number, whole, word};
+use crate::error::{Parsed, Problem, ReadError, counted, shown};
+use crate::names::{Names, Spelling};
+use crate::numbering::{Interner, classes, integer_value};
+use crate::options::ReadOptions;
+use crate::partition_file::CLUSTER_NAMES;
+use crate::table::{Cells, Table, mostly};
+use crate::{Format, source};
 use foldhash::HashSet;
+use graph::{Partition, Points};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -26,6 +27,8 @@ pub struct PointFile {
     pub truth: Option<Partition>,
     /// From the id column, or else the rows counted from 0.
     pub names: Names,
+    /// The rows with a missing coordinate, which are not among the points.
+    pub set_aside: usize,
     summary: String,
 }
 
@@ -36,19 +39,19 @@ impl PointFile {
     }
 }
 
-/// Reads the points at `path`. `label_column` is a name in the header, a number from 1, or `last`.
-pub fn read_points(path: &Path, label_column: Option<&str>) -> Result<PointFile, ReadError> {
+/// Reads the points at `path`.
+pub fn read_points(path: &Path, options: &ReadOptions) -> Result<PointFile, ReadError> {
     let (bytes, name) = source::load(path)?;
-    parse_points(&bytes, &name, label_column)
+    parse_points(&bytes, &name, options)
 }
 
 /// [`read_points`] on a file's bytes.
 pub fn parse_points(
     bytes: &[u8],
     file_name: &str,
-    label_column: Option<&str>,
+    options: &ReadOptions,
 ) -> Result<PointFile, ReadError> {
-    source::with_text(bytes, file_name, |text| parse(text, label_column))
+    source::with_text(bytes, file_name, |text| parse(text, options.labels.as_deref()))
 }
 
 /// What each column is for.
@@ -117,7 +120,7 @@ fn parse(text: &str, label_column: Option<&str>) -> Parsed<PointFile> {
         names.spelling = Spelling::text(known.names);
     }
     let summary = roles.summary(&table, &points, truth.as_ref());
-    Ok(PointFile { points, truth, names, summary })
+    Ok(PointFile { points, truth, names, set_aside: 0, summary })
 }
 
 fn find_table(text: &str) -> Parsed<Table<'_>> {
