@@ -1,8 +1,10 @@
 //! Counting eigenvalues without computing any.
 
+use crate::laplacian::Laplacian;
 use crate::panel::{lanes, load, store};
+use crate::polynomial::{Damping, Polynomial};
+use crate::projection::Projection;
 use crate::recurrence::Workspace;
-use crate::{Damping, Laplacian, Polynomial, Projection};
 
 const PANEL_WIDTH: usize = 16;
 const MAX_BISECTIONS: usize = 50;

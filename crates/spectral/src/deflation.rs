@@ -1,6 +1,6 @@
 //! Projecting known eigenvectors out of blocks and panels.
 
-use crate::Laplacian;
+use crate::laplacian::Laplacian;
 use crate::panel::{Scalar, for_each_row, lanes, load, store, vectorized};
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;

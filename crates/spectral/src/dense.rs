@@ -1,6 +1,6 @@
 //! Dense algebra on tall blocks, in parallel over fixed chunks of rows.
 
-use crate::SpectralError;
+use crate::error::SpectralError;
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 use graph::random::chunk_stream;
@@ -34,6 +34,11 @@ pub fn gram(a: &Points, b: &Points) -> Mat<f64> {
     let parts: Vec<_> =
         groups.map(|(a, b)| view_rows(a, left).transpose() * view_rows(b, right)).collect();
     parts.into_iter().reduce(|sum, part| sum + part).unwrap_or_else(|| Mat::zeros(left, right))
+}
+
+/// How many partial matrices [`gram`] holds at once for blocks of `n` rows.
+pub(crate) fn gram_parts(n: usize) -> usize {
+    n.div_ceil(CHUNK_ROWS).min(MAX_GROUPS)
 }
 
 /// `points · matrix`.

@@ -1,7 +1,7 @@
 //! The Laplacian operators.
 
-use crate::SpectralError;
-use crate::recurrence::Interval;
+use crate::error::SpectralError;
+use crate::interval::Interval;
 use graph::{CHUNK_ROWS, Graph, Sum};
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -165,6 +165,6 @@ fn null_entries(graph: &Graph, mass: &[f64]) -> Vec<f64> {
         .labels()
         .iter()
         .zip(mass)
-        .map(|(&component, s)| (s / totals[component as usize]).sqrt())
+        .map(|(&component, s)| s.sqrt() / totals[component as usize].sqrt())
         .collect()
 }

@@ -18,6 +18,9 @@ mod count;
 mod deflation;
 pub mod dense;
 mod eigen;
+mod error;
+mod gap;
+mod interval;
 mod laplacian;
 mod panel;
 mod polynomial;
@@ -26,21 +29,15 @@ mod projection;
 mod recurrence;
 
 pub use count::EigenvalueCounter;
-pub use eigen::{
-    EigenSettings, Eigenpairs, Estimate, Solver, SolverChoice, Stop, lowest_eigenpairs,
-    next_eigenvalue,
-};
+pub use eigen::estimate::{Estimate, Proof};
+pub use eigen::memory::memory_needed;
+pub use eigen::next::{next_eigenvalue, next_eigenvalue_above};
+pub use eigen::pairs::{Eigenpairs, Solver, Stop};
+pub use eigen::settings::{EigenSettings, SolverChoice};
+pub use eigen::solve::lowest_eigenpairs;
+pub use error::SpectralError;
+pub use gap::suggested_k;
 pub use laplacian::Laplacian;
 pub use polynomial::{Damping, Polynomial};
 pub use projection::{Projection, johnson_lindenstrauss_dimension};
 pub use recurrence::Precision;
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SpectralError {
-    #[error("k must be at least 1 and less than the number of vertices ({n}), not {k}")]
-    BadCount { k: usize, n: usize },
-    #[error("vertex {0} has no edge, so the normalised Laplacian is not defined")]
-    IsolatedVertex(usize),
-    #[error("a dense factorisation failed, or met a number that is not finite")]
-    Breakdown,
-}

@@ -1,7 +1,7 @@
 //! Panels: a few columns of a block, copied so that the row of each vertex fills at most one cache
 //! line. Also the loops over their rows.
 
-use crate::Laplacian;
+use crate::laplacian::Laplacian;
 use bytemuck::Pod;
 use graph::CHUNK_ROWS;
 use pulp::Simd;

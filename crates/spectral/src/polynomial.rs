@@ -1,7 +1,8 @@
 //! Polynomial filters `h(L)`.
 
-use crate::Laplacian;
-use crate::recurrence::{Interval, Precision, Recurrence, Workspace};
+use crate::interval::Interval;
+use crate::laplacian::Laplacian;
+use crate::recurrence::{Precision, Recurrence, Workspace};
 use graph::Points;
 use std::f64::consts::PI;
 

@@ -1,6 +1,6 @@
 //! The sparse product with a block, panel by panel, that every filter runs on.
 
-use crate::Laplacian;
+use crate::laplacian::Laplacian;
 use crate::panel::{
     CACHE_LINE, Panel, Scalar, add, for_each_row, lanes, load, prefetch, store, sum_over_chunks,
 };
@@ -64,6 +64,17 @@ impl Laplacian<'_> {
         let mut image = Points::zeros(block.count(), block.dimension());
         self.multiply_into(block, &mut image, &mut Panel::default());
         image
+    }
+
+    /// `‖L xᵢ − valuesᵢ xᵢ‖₂` for each column.
+    pub(crate) fn residuals(&self, vectors: &Points, values: &[f64]) -> Vec<f64> {
+        let mut squares = vec![0.0; values.len()];
+        for (x, image) in vectors.rows().zip(self.multiply(vectors).rows()) {
+            for (i, square) in squares.iter_mut().enumerate() {
+                *square += (image[i] - values[i] * x[i]).powi(2);
+            }
+        }
+        squares.into_iter().map(f64::sqrt).collect()
     }
 
     pub(crate) fn multiply_into(&self, block: &Points, image: &mut Points, panel: &mut Panel) {

@@ -2,9 +2,11 @@
 
 use crate::deflation::Deflation;
 use crate::dense::{gram, randomize, symmetric_eigen, transform_rows, whiten};
+use crate::error::SpectralError;
+use crate::interval::Interval;
+use crate::laplacian::Laplacian;
 use crate::panel::for_each_row;
-use crate::recurrence::{Interval, Precision, Recurrence, Workspace};
-use crate::{Laplacian, SpectralError};
+use crate::recurrence::{Precision, Recurrence, Workspace};
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 

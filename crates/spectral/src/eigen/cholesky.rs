@@ -1,6 +1,6 @@
 //! The sparse Cholesky factor of `L + σI`: whether it pays, computing it, and solving with it.
 
-use crate::Laplacian;
+use crate::laplacian::Laplacian;
 use crate::panel::{Scalar, lanes};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::perm::PermRef;

@@ -5,8 +5,9 @@
 
 use super::block::Block;
 use crate::dense::{gram, randomize, times};
+use crate::error::SpectralError;
+use crate::laplacian::Laplacian;
 use crate::panel::for_each_row;
-use crate::{Laplacian, SpectralError};
 use graph::Points;
 
 /// The steps pay if a wanted vector sees a diagonal below this on average.

@@ -1,14 +1,13 @@
 //! Which filter to apply to a block next: its interval, its degree and the columns that it skips.
 
-use super::EigenSettings;
 use super::block::Block;
+use super::settings::{EigenSettings, RESIDUAL_FLOOR};
 use super::shift_invert::Inverse;
-use crate::recurrence::{Interval, growth_rate};
-use crate::{Laplacian, SpectralError};
+use crate::error::SpectralError;
+use crate::interval::{Interval, growth_rate};
+use crate::laplacian::Laplacian;
 
 const TOP: f64 = Interval::TOP;
-/// No residual is asked to fall below this.
-const RESIDUAL_FLOOR: f64 = 1e-14;
 /// The powers of e that one single-precision filter can gain.
 const MAX_GAIN: f64 = 15.0;
 /// The powers of e that the null space would gain in the filter of the random start.

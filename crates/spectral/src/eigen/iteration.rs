@@ -4,15 +4,17 @@
 use super::block::Block;
 use super::cholesky::Plan;
 use super::descent::{BLOCKS, Descent};
+use super::direct;
 use super::filtering::Filtering;
 use super::locality::{Levels, REORDER_FROM};
+use super::memory::block_width;
+use super::pairs::{Found, Solver, Stop};
+use super::settings::{EigenSettings, RESIDUAL_FLOOR, SolverChoice};
 use super::shift_invert::Inverse;
-use super::{EigenSettings, Found, Solver, SolverChoice, Stop, direct};
-use crate::{Laplacian, SpectralError};
+use crate::error::SpectralError;
+use crate::laplacian::Laplacian;
 use graph::buffer::positions;
 
-/// A residual this small that has stopped falling is rounding error.
-const ROUNDING_RANGE: f64 = 1e-11;
 /// The loss of orthonormality that the result may have.
 const MAX_DEFECT: f64 = 1e-13;
 /// With more products than this ahead, a factorisation is looked into.
@@ -52,7 +54,7 @@ fn iterate(
     seed: u64,
 ) -> Result<Found, SpectralError> {
     let (n, room) = (laplacian.size(), laplacian.size() - laplacian.nullity());
-    let width = (wanted + 3 + wanted / 16).next_multiple_of(8).min(room);
+    let width = block_width(wanted).min(room);
     let widest = (8 * width).max(256).min(MAX_BLOCK_VALUES / n).min(room);
     let mut state = Filtering::new(laplacian, settings, wanted, width);
     let mut plan = Plan::new(levels.map_or(n / 3, |levels| levels.widest));
@@ -71,7 +73,9 @@ fn iterate(
         let residual = state.block.residuals[..state.tracked()].iter().copied().fold(0.0, f64::max);
         let gained = (last_residual / residual).ln();
         if residual <= state.tolerance()
-            || (residual < ROUNDING_RANGE && promised > 2.0 && gained < 0.1)
+            || (residual < RESIDUAL_FLOOR + laplacian.rounding_error()
+                && promised > 2.0
+                && gained < 0.1)
         {
             if state.block.defects[..state.tracked()].iter().all(|&defect| defect <= MAX_DEFECT) {
                 break Stop::Converged;

@@ -1,22 +1,35 @@
-//! The value of `λₖ₊₁`, by a Lanczos recurrence that keeps no basis.
+//! The Lanczos recurrence on the complement of the known eigenvectors. It keeps no basis.
+//!
+//! It looks for the least eigenvalue `μ` of `L` compressed to that complement. By Courant–Fischer
+//! `μ ≤ λₖ₊₁` whatever the vectors are.
+//!
+//! After `m` steps from the unit vector `v`, the next unit vector is `±p(L) v`, where
+//! `p(σ) = Π (θᵢ − σ) / Π βᵢ` over the Ritz values and off-diagonal entries. So `|p(μ) γ| ≤ 1` for the
+//! share `γ` of `μ`'s eigenvector in `v`. Below the Ritz values `p` falls, so `μ ≥ σ` wherever
+//! `p(σ) ≥ 1/|γ|` (van Dorsselaer, Hochstenbach and van der Vorst, SIAM J. Matrix Anal. Appl. 22,
+//! 2000). For `v = z / ‖z‖` with `z` Gaussian on the complement, `γ ‖z‖` is a standard normal number.
+//! The bound fails only if that is tiny, which is one event for all steps.
 
+use super::estimate::{Estimate, Proof};
 use super::known::Known;
 use super::locality::{REORDER_FROM, cluster_order};
+use super::pairs::Eigenpairs;
+use super::settings::RESIDUAL_FLOOR;
 use super::sliced::Sliced;
 use super::tridiagonal::{Ritz, Tridiagonal};
-use super::{Eigenpairs, Estimate};
-use crate::Laplacian;
-use crate::dense::randomize;
+use crate::laplacian::Laplacian;
 use crate::panel::Panel;
-use graph::Points;
+use crate::projection::Projection;
+use std::ops::ControlFlow;
 
+/// A standard normal number is below this in size with a probability under 1e-12.
+const UNLIKELY: f64 = 1.25e-12;
 /// The relative residual that is enough, and the one that a small graph goes on to, for at most half
 /// as many steps again.
 const ENOUGH: f64 = 1e-6;
 const PLENTY: f64 = 1e-9;
 /// The relative value of residual² / gap that is enough. It is the error that is likely.
 const VALUE_TOLERANCE: f64 = 1e-9;
-const RESIDUAL_FLOOR: f64 = 1e-14;
 /// The error that is reported, over the residual. An eigenvalue that far below the Ritz value stays
 /// hidden only if the start vector has under 1/100 of its usual share of the eigenvector.
 const SAFETY: f64 = 100.0;
@@ -25,57 +38,21 @@ const ROUNDING: f64 = 1e-13;
 /// How large the share of the known eigenvectors may grow before they are projected out again.
 const CONTAMINATION: f64 = 1e-5;
 
-/// The least eigenvalue of `L` compressed to the complement of `pairs`. By Courant–Fischer that is
-/// at most `λₖ₊₁` whatever the pairs are, and it falls short by no more than their residual.
+/// `μ`, which falls short of `λₖ₊₁` by no more than the pairs' residual unless they lack an
+/// eigenvector. A step costs `O(n + m)`, and there are at most `1000 + 2√n`.
 pub(super) fn lowest_in_complement(
     laplacian: &Laplacian,
     pairs: &Eigenpairs,
     seed: u64,
 ) -> Estimate {
     let n = laplacian.size();
-    let order = cluster_order(laplacian.graph(), &pairs.vectors);
-    let operator = Sliced::new(laplacian, &order);
-    let known = Known::new(&pairs.vectors, &order, &operator.basis);
-    let mut start = Points::zeros(n, 1);
-    randomize(&mut start, 0..1, graph::random::derive(seed, "lanczos"));
-    let mut rooms: [Panel; 3] = Default::default();
-    let [mut current, mut previous, image] =
-        rooms.each_mut().map(|room| room.values(operator.size()));
-    for ((slot, start), basis) in image.iter_mut().zip(start.values()).zip(&operator.basis) {
-        *slot = start / basis;
-    }
-    known.remove_from(image, previous);
-
-    // The vectors are not normalised in memory; these are their lengths.
-    let (mut length, mut last_length) = (operator.subtract(image, 0.0, previous, current), 1.0);
-    // The null space grows back fastest, but only from rounding errors.
-    let lowest = pairs.values.get(laplacian.nullity()).map_or(0.0, |value| value - pairs.residual);
-    let fresh =
-        [Leak::new(0.0, laplacian.rounding_error()), Leak::new(lowest.max(0.0), pairs.residual)];
-    let mut leaks = fresh;
-    let mut matrix = Tridiagonal::default();
-    let (mut beta, mut next_check) = (0.0, 8);
-    let mut best = Estimate { value: 0.0, error: f64::INFINITY, converged: false };
-    let mut last_step = pairs.settings.max_products.min(1000 + 2 * n.isqrt());
-    loop {
-        let (scale, carry) = (length.recip(), beta / last_length);
-        let alpha = scale * operator.step((scale, current), (carry, previous), image);
-        let mut next_beta = operator.subtract(image, alpha * scale, current, previous);
-        leaks = leaks.map(|leak| leak.after(alpha, beta, next_beta));
-        if leaks.iter().any(|leak| leak.share > CONTAMINATION) {
-            known.remove_from(current, previous);
-            next_beta = operator.subtract(previous, 0.0, current, image);
-            leaks = fresh;
-        }
-        beta = next_beta;
-        matrix.push(alpha, beta);
-        std::mem::swap(&mut current, &mut previous);
-        (length, last_length) = (beta, length);
-
-        let steps = matrix.len();
-        let is_last = steps >= last_step || beta <= RESIDUAL_FLOOR;
-        if steps < next_check && !is_last && beta > ENOUGH * alpha {
-            continue;
+    let mut best = Estimate::unbounded(0.0, f64::INFINITY, false);
+    let (mut next_check, mut last_step) =
+        (8, pairs.settings.max_products.min(1000 + 2 * n.isqrt()));
+    let run = Run::until(laplacian, pairs, seed, |Run { matrix, .. }| {
+        let (steps, (alpha, beta)) = (matrix.len(), matrix.last());
+        if steps < next_check.min(last_step) && beta > RESIDUAL_FLOOR.max(ENOUGH * alpha) {
+            return ControlFlow::Continue(());
         }
         next_check = steps + if n < REORDER_FROM { 10 + steps / 64 } else { 2 + steps / 128 };
         let Ritz { value, residual, weight } = matrix.lowest_ritz_pair();
@@ -90,11 +67,109 @@ pub(super) fn lowest_in_complement(
             last_step = if n < REORDER_FROM { steps + steps / 2 + 8 } else { steps };
         }
         if !best.converged || error < best.error {
-            best = Estimate { value, error, converged: is_enough || best.converged };
+            best = Estimate::unbounded(value, error, is_enough || best.converged);
         }
         if is_plenty || steps >= last_step {
-            return best;
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
+    });
+    best.at_least(run.lower_end(best.value), Proof::Probable)
+}
+
+/// A lower end for `λₖ₊₁`, from as many steps as it takes to pass `wanted`, to show that it cannot,
+/// or to spend the budget.
+pub(super) fn lower_end(laplacian: &Laplacian, pairs: &Eigenpairs, wanted: f64, seed: u64) -> f64 {
+    let mut next_check = 1;
+    let run = Run::until(laplacian, pairs, seed, |run| {
+        let steps = run.matrix.len();
+        if steps < next_check.min(pairs.settings.max_products) {
+            return ControlFlow::Continue(());
+        }
+        // A check reads the whole matrix, so they thin out.
+        next_check = steps + 1 + steps / 16;
+        let least = run.matrix.eigenvalue(0);
+        let is_decided = least - run.rounding(least) <= wanted || run.lower_end(least) > wanted;
+        if is_decided || steps >= pairs.settings.max_products {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    run.lower_end(run.matrix.eigenvalue(0))
+}
+
+/// The steps so far.
+struct Run {
+    matrix: Tridiagonal,
+    /// `1/|γ|` is at most this, unless the start was unlucky.
+    growth: f64,
+    /// How far rounding and the known vectors' errors can move an eigenvalue that the steps see.
+    noise: f64,
+}
+
+impl Run {
+    /// Takes steps until `watch` breaks, or no direction is left.
+    fn until(
+        laplacian: &Laplacian,
+        pairs: &Eigenpairs,
+        seed: u64,
+        mut watch: impl FnMut(&Self) -> ControlFlow<()>,
+    ) -> Self {
+        let order = cluster_order(laplacian.graph(), &pairs.vectors);
+        let operator = Sliced::new(laplacian, &order);
+        let known = Known::new(&pairs.vectors, &order, &operator.basis);
+        let start =
+            Projection::Gaussian.matrix(order.len(), 1, graph::random::derive(seed, "lanczos"));
+        let mut rooms: [Panel; 3] = Default::default();
+        let [mut current, mut previous, image] =
+            rooms.each_mut().map(|room| room.values(operator.size()));
+        for ((slot, start), basis) in image.iter_mut().zip(start.values()).zip(&operator.basis) {
+            *slot = start / basis;
+        }
+        known.remove_from(image, previous);
+
+        // The vectors are not normalised in memory; these are their lengths.
+        let (mut length, mut last_length) = (operator.subtract(image, 0.0, previous, current), 1.0);
+        // The null space grows back fastest, but only from rounding errors.
+        let lowest =
+            pairs.values.get(laplacian.nullity()).map_or(0.0, |value| value - pairs.residual);
+        let fresh = [
+            Leak::new(0.0, laplacian.rounding_error()),
+            Leak::new(lowest.max(0.0), pairs.residual),
+        ];
+        let mut leaks = fresh;
+        let noise = laplacian.rounding_error() + CONTAMINATION * pairs.residual;
+        let mut run = Self { matrix: Tridiagonal::default(), growth: length / UNLIKELY, noise };
+        let mut beta = 0.0;
+        loop {
+            let (scale, carry) = (length.recip(), beta / last_length);
+            let alpha = scale * operator.step((scale, current), (carry, previous), image);
+            let mut next_beta = operator.subtract(image, alpha * scale, current, previous);
+            leaks = leaks.map(|leak| leak.after(alpha, beta, next_beta));
+            if leaks.iter().any(|leak| leak.share > CONTAMINATION) {
+                known.remove_from(current, previous);
+                next_beta = operator.subtract(previous, 0.0, current, image);
+                leaks = fresh;
+            }
+            beta = next_beta;
+            run.matrix.push(alpha, beta);
+            std::mem::swap(&mut current, &mut previous);
+            (length, last_length) = (beta, length);
+            if watch(&run).is_break() || beta < f64::EPSILON * f64::EPSILON {
+                return run;
+            }
+        }
+    }
+
+    fn rounding(&self, value: f64) -> f64 {
+        self.noise + ROUNDING * value
+    }
+
+    /// The bound of this module's introduction, given the least Ritz value.
+    fn lower_end(&self, least: f64) -> f64 {
+        (self.matrix.last_point_with_growth(self.growth, least) - self.rounding(least)).max(0.0)
     }
 }
 

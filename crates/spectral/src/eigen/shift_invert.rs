@@ -1,8 +1,8 @@
 //! Filtering with `(L + σI)⁻¹`, for graphs whose sparse Cholesky factor is small.
 
 use super::cholesky::{Factor, GROUP, Row, SHIFT};
-use crate::Laplacian;
 use crate::deflation::Deflation;
+use crate::laplacian::Laplacian;
 use crate::panel::{for_each_row, lanes, load, store};
 use crate::recurrence::Workspace;
 use graph::Points;

@@ -3,7 +3,7 @@
 //! This is the sliced ELLPACK format (Kreutzer et al., SIAM J. Sci. Comput. 36, 2014) without its
 //! padding: the arcs that all rows of a slice have are interleaved, and each row's others follow.
 
-use crate::Laplacian;
+use crate::laplacian::Laplacian;
 use crate::panel::{CACHE_LINE, for_each_row_in_chunks, lanes, prefetch};
 use graph::CHUNK_ROWS;
 use graph::buffer::{positions, row_chunks, running_totals, zeroed};

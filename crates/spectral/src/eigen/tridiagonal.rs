@@ -6,6 +6,8 @@ use crate::panel::{lanes, vectorized};
 const SHIFTS: usize = 8;
 /// Enough to narrow `[−1, 3]` to rounding error.
 const SECTIONS: usize = 18;
+/// Enough to find a distance to a relative 1e-3, from a range of 36 powers of e.
+const BISECTIONS: usize = 16;
 
 /// A symmetric tridiagonal matrix with eigenvalues in `[−1, 3]`. The last off-diagonal entry couples
 /// it to the next Lanczos vector.
@@ -30,6 +32,11 @@ impl Tridiagonal {
 
     pub fn len(&self) -> usize {
         self.diagonal.len()
+    }
+
+    /// The newest diagonal and off-diagonal entries.
+    pub fn last(&self) -> (f64, f64) {
+        (self.diagonal[self.len() - 1], self.off_diagonal[self.len() - 1])
     }
 
     /// The eigenvalue with `index` others below it, rounded down. By Sylvester's law, the negative
@@ -57,6 +64,37 @@ impl Tridiagonal {
             low = (0..SHIFTS).rfind(|&i| below[i] <= index as f64).map_or(low, |i| shifts[i]);
         }
         low
+    }
+
+    /// The highest point below `top` at which `p(σ) = Π (θᵢ − σ) / Π βᵢ` is at least `growth`, for
+    /// this matrix or a leading part of it, with all of its eigenvalues `θᵢ` above `σ`. It is 0 if
+    /// there is no such point above 0.
+    pub fn last_point_with_growth(&self, growth: f64, top: f64) -> f64 {
+        if !self.reaches(growth, 0.0) {
+            return 0.0;
+        }
+        // The distance from the top, bisected by its logarithm.
+        let (mut near, mut far) = (f64::EPSILON * top, top);
+        for _ in 0..BISECTIONS {
+            let middle = (near * far).sqrt();
+            *if self.reaches(growth, top - middle) { &mut far } else { &mut near } = middle;
+        }
+        top - far
+    }
+
+    /// The pivots of `T − σ` multiply to `Π (θᵢ − σ)`, and are positive while every `θᵢ > σ`.
+    fn reaches(&self, growth: f64, point: f64) -> bool {
+        let (mut pivot, mut coupling, mut product) = (1.0, 0.0, 1.0);
+        for (alpha, beta) in self.diagonal.iter().zip(&self.off_diagonal) {
+            pivot = alpha - point - coupling / pivot;
+            // A smaller β is rounding error, which may hide a true one of that size.
+            product *= pivot / beta.max(f64::EPSILON);
+            if pivot <= 0.0 || product >= growth {
+                break;
+            }
+            coupling = beta * beta;
+        }
+        product >= growth
     }
 
     /// Its vector comes from inverse iteration.

@@ -46,6 +46,7 @@ fn assert_solved(
         "{} in {case}",
         truth[k]
     );
+    assert!(next.low <= truth[k] + reference_error, "{} in {case}", truth[k]);
     assert!(
         (gram(&pairs.vectors, &pairs.vectors) - Mat::<f64>::identity(k, k)).norm_max() < 1e-12,
         "{case}"
@@ -187,7 +188,13 @@ fn components_give_exact_zeros() {
         );
         assert_eq!(
             solve(&laplacian, 3, settings(solver)).1,
-            Estimate { value: 0.0, error: 0.0, converged: true }
+            Estimate {
+                value: 0.0,
+                error: 0.0,
+                low: 0.0,
+                proof: Proof::Components,
+                converged: true
+            }
         );
     }
 }

@@ -1,7 +1,9 @@
 //! Eigensolvers and filters, against closed forms and dense solves.
 
 mod eigen;
+mod faint;
 mod filters;
+mod gaps;
 
 use faer::Mat;
 use graph::Graph;

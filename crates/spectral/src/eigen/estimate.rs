@@ -1,0 +1,61 @@
+//! One eigenvalue, with what is known of its error.
+
+/// How the lower end of an [`Estimate`] is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// The graph has more than `k` components, so the eigenvalue is 0.
+    Components,
+    /// All eigenvalues were computed.
+    Dense,
+    /// A factorisation counted the eigenvalues below the lower end.
+    Inertia,
+    /// Lanczos steps from a random start would have shown an eigenvalue below the lower end, except
+    /// with a probability of 1e-12.
+    Probable,
+}
+
+impl Proof {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Components => "components",
+            Self::Dense => "dense",
+            Self::Inertia => "inertia",
+            Self::Probable => "probable",
+        }
+    }
+}
+
+/// The eigenvalue `λₖ₊₁`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// Exactly 0 only if there are more than `k` components.
+    pub value: f64,
+    /// At least a residual norm, so some eigenvalue is within `value ± error`. That alone does not
+    /// show that an iterative solver has missed none below it.
+    pub error: f64,
+    /// `λₖ₊₁ ≥ low ≥ 0`, even if the solver missed an eigenvector or did not converge.
+    pub low: f64,
+    pub proof: Proof,
+    pub converged: bool,
+}
+
+impl Estimate {
+    pub(super) const ZERO: Self =
+        Self { value: 0.0, error: 0.0, low: 0.0, proof: Proof::Components, converged: true };
+
+    /// A Ritz value of which nothing is known from below.
+    pub(super) fn unbounded(value: f64, error: f64, converged: bool) -> Self {
+        Self { value: positive(value), error, low: 0.0, proof: Proof::Probable, converged }
+    }
+
+    /// Takes this lower end if it is the better one.
+    pub(super) fn at_least(self, low: f64, proof: Proof) -> Self {
+        if low > self.low { Self { low, proof, ..self } } else { self }
+    }
+}
+
+/// An eigenvalue outside the null space. Rounding may make it 0 or less, which would pass for a
+/// component, and only in some orders of the vertices.
+pub(super) fn positive(value: f64) -> f64 {
+    value.max(f64::EPSILON)
+}

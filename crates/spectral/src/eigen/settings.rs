@@ -1,0 +1,43 @@
+//! What a caller may ask of the eigensolver.
+
+/// No residual is asked to fall below this: it is some fifty rounding errors.
+pub(super) const RESIDUAL_FLOOR: f64 = 1e-14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolverChoice {
+    /// Dense for small graphs, for `k` near `n`, and where iterating would cost more.
+    Automatic,
+    Dense,
+    Sparse,
+}
+
+/// The iteration stops once each `‖L fᵢ − λᵢ fᵢ‖₂` is at most
+/// `1e-14 + tolerance · λₖ + gap_tolerance · (λₖ₊₁ − λₖ)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EigenSettings {
+    pub tolerance: f64,
+    pub gap_tolerance: f64,
+    /// The budget, in products with the whole block.
+    pub max_products: usize,
+    pub solver: SolverChoice,
+    /// Whether [`next_eigenvalue`](crate::next_eigenvalue) will be called, so that a factorisation can serve it too.
+    pub expect_next: bool,
+}
+
+impl EigenSettings {
+    /// Enough to round the vectors to clusters.
+    pub fn for_clustering() -> Self {
+        Self {
+            tolerance: 1e-6,
+            gap_tolerance: 1e-6,
+            max_products: 20_000,
+            solver: SolverChoice::Automatic,
+            expect_next: false,
+        }
+    }
+
+    /// Enough to measure a distance from the vectors that may be as small as `λₖ`.
+    pub fn for_theory() -> Self {
+        Self { tolerance: 1e-9, gap_tolerance: 0.0, expect_next: true, ..Self::for_clustering() }
+    }
+}
