@@ -23,47 +23,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod default;
 pub mod ellipsoid;
+mod embedded;
 mod embedding;
+mod error;
 mod kmeans;
 mod labels;
 mod method;
+mod outline;
+mod pivots;
 mod problem;
+mod range;
 mod refine;
+mod regularized;
 mod rounding;
 mod rows;
+mod run;
+mod settings;
+mod shared;
+mod sliver;
 mod spa;
 mod sweep;
 
-pub use embedding::{Embedded, Labeller, fiedler_order};
+pub use default::{Candidate, Chosen};
+pub use embedded::Embedded;
+pub use embedding::{Labeller, fiedler_order};
+pub use error::Error;
 pub use kmeans::{KMeans, KMeansSettings, kmeans};
-pub use method::{Method, Setting};
+pub use method::Method;
+pub use pivots::{EllipsoidClustering, ellipsoid_method, qr, qr_random, qr_zha};
 pub use problem::{Clustering, Problem};
 pub use refine::{Effort, refine};
-pub use rounding::{EllipsoidClustering, ellipsoid_method, qr, qr_random, qr_zha};
+pub use settings::Setting;
 pub use spa::successive_projection;
-
-/// Why there is no usable answer. A spent budget is no error: each result has a status for that.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    #[error("k must be from 1 to the number of points ({most}), not {k}")]
-    ClusterCount { k: usize, most: usize },
-    #[error("a coordinate is not finite, or too large to be squared")]
-    NotFinite,
-    #[error("the points span only {rank} of their {dimension} dimensions")]
-    Flat { rank: usize, dimension: usize },
-    #[error("there is no {kind} `{name}`: choose from {valid}")]
-    UnknownName { kind: &'static str, name: String, valid: String },
-    #[error("the method `{method}` has no setting `{name}`: it has {valid}")]
-    UnknownSetting { method: String, name: String, valid: String },
-    #[error("`{name}` must be {expected}")]
-    BadSetting { name: &'static str, expected: String },
-    #[error("the method `{method}` cuts in two, so k must be 2, not {k}")]
-    NeedsTwoClusters { method: String, k: usize },
-    #[error("the `subset` embedding needs points, one for each vertex")]
-    NeedsPoints,
-    #[error("the points have {found} coordinates, but those that were clustered have {expected}")]
-    WrongDimension { found: usize, expected: usize },
-    #[error(transparent)]
-    Spectral(#[from] spectral::SpectralError),
-}

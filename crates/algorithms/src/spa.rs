@@ -1,18 +1,19 @@
 //! Successive projection, which is also the pivot order of a column-pivoted QR.
 
-use crate::Error;
+use crate::error::Error;
 use crate::rows::{add_scaled, dot, gather, squared_images, squared_norms};
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Col, ColRef, MatRef, Par};
 use graph::Points;
 
-/// Squared norms within this share of each other are a tie.
+/// Squared norms within this share of each other are a tie: rounding could order them either way.
 const TIE: f64 = 1e-12;
 /// A squared residual below this share of the largest squared norm is rounding noise.
 const FLAT: f64 = 1e-12;
-/// About one point in this many is on the shortlist of a large set.
+/// About one point in this many is on the shortlist of a large set, so that picking costs
+/// little beside a pass over all points.
 const SHORTLIST_SHARE: usize = 64;
-/// Up to this many points are all on the shortlist.
+/// Up to this many points are all on the shortlist, since they fit in the cache.
 const SAMPLE: usize = 1024;
 
 /// Up to `count` points in the order picked: take the point of largest norm, project it out of the
@@ -20,7 +21,8 @@ const SAMPLE: usize = 1024;
 ///
 /// Fewer come back if the points span fewer dimensions, to a relative 1e-6, and none if a squared
 /// norm is not finite. Residuals only shrink, so picks are made on a shortlist for as long as they
-/// beat everything off it, and the other points catch up in one matrix product.
+/// beat everything off it, and the other points catch up in one matrix product. For `n` points in
+/// `d` dimensions it costs `O(nd · count)`.
 pub fn successive_projection(points: &Points, count: usize) -> Vec<usize> {
     let dimension = points.dimension();
     let count = count.min(dimension);

@@ -5,43 +5,20 @@
 
 mod newton;
 mod pool;
+mod settings;
 
-use crate::Error;
+pub use settings::{EllipsoidSettings, Stop};
+
+use crate::error::Error;
 use crate::rows::{first_highest, gather, squared_images};
 use faer::linalg::solvers::DenseSolveCore;
 use faer::{Mat, MatRef};
 use graph::Points;
 use pool::Pool;
 
-/// A point is on the boundary when its level is at least `1 − BOUNDARY`.
+/// A point is on the boundary when its level is at least `1 − BOUNDARY`. That is far above the
+/// solver's tolerance, so the active set does not hang on where the solver stopped.
 pub const BOUNDARY: f64 = 1e-8;
-
-/// How [`minimum_volume`] works and when it stops.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct EllipsoidSettings {
-    /// No level may pass 1 by more than this, and no weighted point may fall further short of 1.
-    /// The duality gap is then at most `2k` times as much. From 0 up to [`BOUNDARY`].
-    pub tolerance: f64,
-    /// The most iterations: Newton steps, and runs of coordinate steps.
-    pub max_iterations: usize,
-    /// Try first the ellipsoid through SPA's `k` points, which is optimal if it holds the rest.
-    pub shortcut: bool,
-}
-
-impl Default for EllipsoidSettings {
-    fn default() -> Self {
-        Self { tolerance: 1e-12, max_iterations: 500, shortcut: true }
-    }
-}
-
-/// Why the solver stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Converged,
-    IterationLimit,
-    /// Rounding keeps the tolerance out of reach.
-    Stalled,
-}
 
 /// The ellipsoid `{p : pᵀXp ≤ 1}`. It holds every point, whatever `stop` says.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +40,9 @@ pub struct Ellipsoid {
     pub stop: Stop,
 }
 
-/// The least ellipsoid around `n` points in `k` dimensions, and around their mirror images.
+/// The least ellipsoid around `n` points in `k` dimensions, and around their mirror images: the `X`
+/// of greatest `log det` with every `pᵀXp ≤ 1`, by Wolfe–Atwood steps and then Newton's method on
+/// the dual. A spent budget or a stall is reported in `stop`.
 ///
 /// It is solved on a pool of the outermost points, which doubles until no other point sticks out.
 /// One pass over all points costs `O(nk²)`, and a Newton step on `m` weighted points `O(m³)`.

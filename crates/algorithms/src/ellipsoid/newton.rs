@@ -9,7 +9,7 @@ use faer::Mat;
 /// Added to the diagonal of `H`, which coincident points make singular. Along such a flat
 /// direction any slope above the default tolerance still carries a weight all the way to 0.
 const RIDGE: f64 = 1e-13;
-/// The Newton decrement below which a full step is safe.
+/// The Newton decrement below which a full step is safe: under `(3 − √5)/2`, it shrinks the decrement.
 const FULL_STEP: f64 = 0.3;
 
 /// `whitened` holds the points as rows, in coordinates where `M = I`.

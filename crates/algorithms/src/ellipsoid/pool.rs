@@ -1,16 +1,19 @@
 //! The dual problem on a pool of points: coordinate ascent to get near, Newton's method to finish.
 
-use super::{EllipsoidSettings, Stop, newton};
+use super::newton;
+use super::settings::{EllipsoidSettings, Stop};
 use crate::rows::{first_highest, gather};
 use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_inverse::invert_lower_triangular;
 use faer::{Accum, Col, Mat, MatRef, Par, Side};
 use graph::Points;
 
-/// Coordinate ascent hands over at this error, or after so many steps per dimension.
+/// Coordinate ascent hands over at this error, or after so many steps per dimension. Its steps
+/// are cheap but converge linearly, and by then few points are left with a weight.
 const ROUGH_ERROR: f64 = 1e-2;
 const STEPS_PER_DIMENSION: usize = 40;
-/// Below this error, so many Newton steps without a new low are a stall.
+/// Below this error, so many Newton steps without a new low are a stall. Newton's method
+/// would square such an error, so only rounding or a changing support can hold it up.
 const NOISY_ERROR: f64 = 1e-10;
 const PATIENCE: usize = 8;
 

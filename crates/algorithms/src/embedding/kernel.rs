@@ -13,8 +13,9 @@ use std::ops::RangeInclusive;
 
 /// A residual below this is rounding noise.
 const NOISE: f64 = 1e-12;
+/// Enough points to yield a batch of pivots, and few enough for their rows to stay in the cache.
 const SHORTLIST: usize = 1024;
-/// The most pivots from one shortlist.
+/// The most pivots from one shortlist: enough for the matrix product to run at full speed.
 const BATCH: usize = 32;
 
 pub(super) fn gaussian(squared_distance: f64, sigma: f64) -> f64 {

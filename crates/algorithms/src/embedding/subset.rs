@@ -4,20 +4,24 @@
 //! A pivoted incomplete Cholesky factorisation gives `K ≈ GGᵀ` with few columns, so the eigenvectors
 //! of `D^(-1/2)KD^(-1/2)` come from a small eigenproblem. The kernel keeps its unit diagonal.
 
-use super::Outcome;
 use super::kernel::{Factor, gaussian};
-use crate::Error;
+use super::witness::Witness;
+use crate::embedded::Embedded;
+use crate::error::Error;
 use crate::kmeans::nearest_centres;
-use crate::method::Settings;
 use crate::rows::{cluster_sums, dot, scaled, squared_distance, unit_rows};
+use crate::settings::Settings;
 use faer::Mat;
 use graph::similarity::default_sigma;
 use graph::{Partition, Points};
 use spectral::dense::{gram, symmetric_eigen, times};
 use std::ops::RangeInclusive;
 
-/// The step in the search for a default `σ`.
+/// The step in the search for a default `σ`. In the plane it saves about a third of the columns.
 const WIDENING: f64 = 1.25;
+/// Double steps towards a narrower kernel. After these, `σ` is below the distance to the nearest
+/// neighbour, and the kernel falls apart.
+const NARROWINGS: i32 = 3;
 
 /// Embeds any point from its kernel values at the pivots.
 #[derive(Clone, Debug)]
@@ -30,13 +34,22 @@ pub(crate) struct Extension {
 /// Labels new points with the clusters that the `subset` embedding found.
 #[derive(Clone, Debug)]
 pub struct Labeller {
-    pub(crate) extension: Extension,
-    pub(crate) known: super::Embedded,
-    pub(crate) partition: Partition,
+    extension: Extension,
+    known: Embedded,
+    partition: Partition,
 }
 
 impl Labeller {
-    /// Each point is embedded, and takes the label of the clustered point nearest in angle.
+    pub(crate) fn new(extension: Extension, known: Embedded, partition: Partition) -> Self {
+        Self { extension, known, partition }
+    }
+
+    pub(crate) fn with_clusters(self, partition: Partition) -> Self {
+        Self { partition, ..self }
+    }
+
+    /// Each point is embedded, and takes the label of the clustered point nearest in angle. That
+    /// costs `O(rd + nk)` a point, for `r` pivots in `d` dimensions and `n` clustered points.
     ///
     /// # Errors
     /// If the points have another dimension than those clustered, or are not finite.
@@ -66,12 +79,13 @@ impl Labeller {
     }
 }
 
+/// Without a `sigma`, the kernel is narrowed if the points' neighbour graph shows it to be too wide.
 pub(super) fn embed(
     points: &Points,
     k: usize,
     sigma: Option<f64>,
     settings: &Settings,
-) -> Result<Outcome, Error> {
+) -> Result<(Embedded, Extension), Error> {
     if !points.rows().all(|point| (4.0 * dot(point, point)).is_finite()) {
         return Err(Error::NotFinite);
     }
@@ -79,10 +93,29 @@ pub(super) fn embed(
         return Err(Error::BadSetting { name: "sigma", expected: "positive and finite".into() });
     }
     let ranks = k..=settings.rank.max(k);
-    let found = match sigma {
-        Some(sigma) => Factor::new(points, sigma, ranks, settings.tolerance),
-        None => widened(points, usual_sigma(points, settings), ranks, settings.tolerance),
-    };
+    let factor = |sigma| Factor::new(points, sigma, ranks.clone(), settings.tolerance);
+    if let Some(sigma) = sigma {
+        return eigenvectors(points, factor(sigma), k);
+    }
+    let usual = widened(points, usual_sigma(points, settings), ranks.clone(), settings.tolerance);
+    let (mut usual, witness) = (eigenvectors(points, usual, k)?, Witness::new(points, k));
+    let is_refuted = |embedded: &Points| witness.as_ref().is_some_and(|it| it.refutes(embedded));
+    if !is_refuted(&usual.0) {
+        return Ok(usual);
+    }
+    let narrower = (1..=NARROWINGS).map(|step| factor(usual.1.sigma / WIDENING.powi(2 * step)));
+    for factor in narrower.take_while(|factor| factor.converged) {
+        let found = eigenvectors(points, factor, k)?;
+        if !is_refuted(&found.0) {
+            return Ok(found);
+        }
+    }
+    usual.0.converged = false;
+    Ok(usual)
+}
+
+/// The `k` leading eigenvectors of `D^(-1/2)GGᵀD^(-1/2)`, in `O(nr²)` for `r` columns of `G`.
+fn eigenvectors(points: &Points, found: Factor, k: usize) -> Result<(Embedded, Extension), Error> {
     let (factor, sigma, pivots, converged) =
         (found.rows(), found.sigma, found.pivots.clone(), found.converged);
     drop(found);
@@ -98,7 +131,7 @@ pub(super) fn embed(
     let embedded = times(&factor, coefficients.as_ref());
     triangle.transpose().solve_upper_triangular_in_place(&mut coefficients);
     let extension = Extension { pivots: points.select(&pivots), sigma, coefficients };
-    Ok(Outcome { extension: Some(extension), ..Outcome::new(embedded, converged) })
+    Ok((Embedded::new(embedded, converged), extension))
 }
 
 /// The similarity graph's default scale on a sample, widened until half the columns allowed are

@@ -3,7 +3,7 @@
 mod seeding;
 mod tiles;
 
-use crate::Error;
+use crate::error::Error;
 use crate::labels::fill_empty;
 use crate::rows::{add_scaled, cluster_sums, scaled, squared_distance};
 use graph::{CHUNK_ROWS, Partition, Points, random};
@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use tiles::{Frame, Nearest, Tiles};
 
 /// A run has converged once moving the centres gains less than this share of the seeds' objective.
+/// Distances in single precision cannot show a smaller gain.
 const SETTLED: f64 = 1e-7;
 
 /// How long [`kmeans`] tries.
@@ -42,6 +43,8 @@ pub struct KMeans {
 }
 
 /// Exactly `k` non-empty clusters of low objective, even among fewer than `k` distinct points.
+/// The objective is `Σ ‖x − centre(x)‖²`; the seeds are Arthur and Vassilvitskii's (2007), and the
+/// iteration is Lloyd's with Hamerly's bounds (2010). If `iterations` run out, `converged` is false.
 ///
 /// Distances are compared in single precision; means and the objective are in double precision.
 /// Seeding and a reassignment each cost at most `O(nkd)` for `n` points in `d` dimensions.

@@ -6,9 +6,9 @@ use graph::{CHUNK_ROWS, Points};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
-/// Points in a tile.
+/// Points in a tile: the widest vector of single-precision numbers.
 pub(super) const LANES: usize = 16;
-/// Centres in a group.
+/// Centres in a group: as many running sums as stay in registers.
 pub(super) const GROUP: usize = 8;
 /// The largest coordinate in a frame. It leaves single precision the most room for small squares.
 const REACH: f64 = 1e12;

@@ -7,13 +7,16 @@ use graph::random::{self, Stream};
 use graph::{Cuts, Graph, Partition};
 use moves::Mover;
 
-/// Regrouping ends after this many failures in a row, or this many tries in all.
+/// Regrouping ends after this many failures in a row, or this many tries in all. Four failures
+/// try each of the two best partners twice, and the total bounds the cost when `k` is large.
 const PATIENCE: usize = 4;
 const MOST_REGROUPINGS: usize = 48;
-/// Annealing cools from this temperature to 0 in this many passes.
+/// Annealing cools from this temperature to 0 in this many passes. At the start, a move that cuts
+/// one more edge is taken about three times in ten, which loosens boundaries and keeps the cores.
 const HEAT: f64 = 0.8;
 const ANNEALING_PASSES: usize = 60;
-/// The objective's powers, as numbers of squarings: 4, 16 and 64.
+/// The objective's powers, as numbers of squarings: 4, 16 and 64. Each is a factor of 4 nearer to
+/// the maximum, and squaring is much cheaper than a general power.
 const BROAD: u32 = 2;
 const FOCUSED: u32 = 4;
 const SHARP: u32 = 6;
@@ -29,6 +32,9 @@ pub enum Effort {
 
 /// A partition with as many clusters, and a worst conductance no higher. Unless that is strictly
 /// lower, it is `partition` itself.
+///
+/// It is a local search on `Σᵢ φ(Sᵢ)^p`, and proves nothing about the optimum. A pass costs
+/// `O(n + m)` for `m` edges: `Quick` makes one, and `Thorough` from a hundred to a few thousand.
 ///
 /// # Panics
 /// If the partition has another number of vertices than the graph.

@@ -7,7 +7,8 @@ use graph::{CHUNK_ROWS, Cuts, Graph, Partition};
 use rand::RngExt;
 use rayon::prelude::*;
 
-/// Steps of the random walk that smooths noise into a direction to cut along.
+/// Steps of the random walk that smooths noise into a direction to cut along. They shrink a mode
+/// of eigenvalue 0.5 a thousandfold, and cost about as much as the greedy passes that follow.
 const SMOOTHING_STEPS: usize = 16;
 /// The walk stays put with this probability, which damps oscillation on bipartite parts.
 const LAZINESS: f64 = 0.3;

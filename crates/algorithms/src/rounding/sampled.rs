@@ -1,27 +1,24 @@
 //! k-means on a sample of the vertices, interpolated to the rest (Tremblay, Puy, Gribonval and
 //! Vandergheynst, ICML 2016).
 
+use crate::error::Error;
+use crate::kmeans::kmeans;
 use crate::labels::fill_empty;
-use crate::method::Settings;
 use crate::rows::first_highest;
-use crate::{Error, kmeans};
+use crate::run::Run;
 use graph::{CHUNK_ROWS, Partition, Points, random};
 use rayon::prelude::*;
-use spectral::{Laplacian, Polynomial, Precision};
+use spectral::Precision;
 
 /// Conjugate gradients stop once each residual has fallen by this factor, or after so many steps.
+/// Only the largest entry of each row is used, and about `k` steps would solve the system exactly.
 const TOLERANCE: f64 = 1e-3;
 const MOST_STEPS: usize = 100;
 
-/// The clusters, and whether both k-means and the interpolation converged.
-pub(super) fn sampled_kmeans(
-    points: &Points,
-    k: usize,
-    (laplacian, filter): (&Laplacian, &Polynomial),
-    settings: &Settings,
-    seed: u64,
-) -> Result<(Partition, bool), Error> {
-    let n = points.count();
+/// The clusters, and whether the filter, k-means and the interpolation all did their job.
+pub(super) fn sampled_kmeans(run: &Run, points: &Points) -> Result<(Partition, bool), Error> {
+    let (n, k, settings, seed) = (points.count(), run.k(), run.settings, run.seed);
+    let (laplacian, (filter, separates)) = (run.laplacian(), run.filter()?);
     let usual = (k as f64 * (2.0 * (k as f64).ln()).max(20.0)).ceil() as usize;
     let size = settings.samples.unwrap_or(usual).clamp(k, n);
     let sample = rand::seq::index::sample(&mut random::stream(seed, "sample"), n, size).into_vec();
@@ -57,7 +54,8 @@ pub(super) fn sampled_kmeans(
     let label = |vertex| {
         first_highest((0..k).map(|c| (c as u32, claim(vertex, c)))).map_or(0, |best| best.0)
     };
-    Ok((fill_empty((0..n).map(label).collect(), k, claim), found.converged && solved))
+    let converged = *separates && found.converged && solved;
+    Ok((fill_empty((0..n).map(label).collect(), k, claim), converged))
 }
 
 /// Solves `operator(x) = residual` for all columns in step, and says whether they converged.

@@ -1,10 +1,12 @@
+mod approximate;
+mod default;
 mod ellipsoid;
 mod kmeans;
 mod methods;
 mod pivots;
 mod refine;
 
-use algorithms::{Clustering, Problem};
+use algorithms::{Clustering, Method, Problem, Setting};
 use graph::models::{BlockModel, Planted, RandomWeighted};
 use graph::{Cuts, Graph, Partition, Points};
 use proptest::test_runner::{Config, RngSeed};
@@ -46,4 +48,10 @@ fn worst(graph: &Graph, partition: &Partition) -> f64 {
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+fn with_setting(name: &str, setting: &str, value: f64) -> Method {
+    let mut method: Method = name.parse().unwrap();
+    method.set(setting, Setting::Number(value)).unwrap();
+    method
 }

@@ -276,6 +276,17 @@ fn the_refine_setting_keeps_the_partition_that_it_started_from() {
     let before = &problem.ellipsoid().unwrap().partition;
     assert_eq!(found.unrefined.as_ref(), Some(before));
     assert!(worst(&graph, &found.partition) < worst(&graph, before));
+
+    // The least volume that changes its label, over all 24 ways to match the clusters.
+    let matchings = (0..256_usize).map(|code| [0, 2, 4, 6].map(|shift| code >> shift & 3));
+    let moved = |to: [usize; 4]| -> f64 {
+        let moved = (0..160).filter(|&v| to[before.cluster_of(v)] != found.partition.cluster_of(v));
+        moved.map(|v| graph.degrees()[v] / graph.volume()).sum()
+    };
+    let one_to_one = matchings.filter(|to| (0..4).all(|cluster| to.contains(&cluster)));
+    let least = one_to_one.map(moved).fold(1.0, f64::min);
+    assert!(least > 0.0 && (found.moved_volume.unwrap() - least).abs() < 1e-12);
+    assert_eq!(run(&problem, "ellipsoid", 0).moved_volume, None);
 }
 
 #[test]
@@ -316,7 +327,7 @@ fn refusals_name_the_cause() {
     for (error, words) in [
         (parse("elipsoid").unwrap_err(), "no method `elipsoid`: choose from ellipsoid,"),
         (parse("njw+q").unwrap_err(), "no rounding `q`"),
-        (set("order", 5.0), "it has restarts, iterations, refine"),
+        (set("order", 5.0), "it has regularization, restarts, iterations, refine"),
         (set("restarts", 2.5), "a whole number from 1 to 10000, not 2.5"),
         (new(0), "k must be at least 1"),
         (new(5), "less than the number of vertices (5)"),

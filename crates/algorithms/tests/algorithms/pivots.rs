@@ -66,3 +66,13 @@ proptest! {
         prop_assert_eq!(qr_zha(&points).unwrap().labels().to_vec(), labels);
     }
 }
+
+#[test]
+fn levels_are_those_of_a_known_ellipse() {
+    // The least ellipse through (2, 0) and (0, 1) is x²/4 + y² = 1.
+    let points = graph::Points::new(2, vec![2.0, 0.0, 0.0, 1.0, 1.0, 0.5, 0.0, 0.0]);
+    let found = algorithms::ellipsoid_method(&points).unwrap();
+    assert_eq!(found.matrix().values(), [0.25, 0.0, 0.0, 1.0]);
+    assert_eq!(found.levels(&points).unwrap(), [1.0, 1.0, 0.5, 0.0]);
+    assert!(found.levels(&graph::Points::zeros(1, 3)).is_err());
+}

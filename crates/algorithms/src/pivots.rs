@@ -1,16 +1,18 @@
 //! Roundings that pick `k` of the points in `k` dimensions, and label the rest by them.
 
 use crate::ellipsoid::{Ellipsoid, EllipsoidSettings, Stop, minimum_volume};
+use crate::error::Error;
 use crate::labels::fill_empty;
 use crate::rows::{best_columns, dot, gather, squared_norms, unit_rows};
-use crate::{Error, spa};
+use crate::spa;
 use faer::linalg::solvers::DenseSolveCore;
 use faer::{Mat, MatRef};
 use graph::{Partition, Points, random};
 use rand::RngExt;
-use spectral::dense::{polar, view};
+use spectral::dense::{polar, times, view};
 
-/// Samples that [`qr_random`] tries before it gives up on sampling.
+/// Samples that [`qr_random`] tries before it gives up on sampling. If even half of all samples
+/// span the space, that happens once in a million runs.
 const MOST_DRAWS: usize = 20;
 
 /// Steps 2 and 3 of the ellipsoid method.
@@ -29,7 +31,30 @@ pub struct EllipsoidClustering {
     pub slack: f64,
 }
 
-/// Mizutani's rounding of an `n × k` embedding to `k` clusters.
+impl EllipsoidClustering {
+    /// The `k × k` matrix `X` of the ellipsoid `{p : pᵀXp ≤ 1}`.
+    pub fn matrix(&self) -> &Points {
+        &self.ellipsoid.shape
+    }
+
+    /// The level `pᵀXp` of each point, in `O(nk²)`. For the points that were clustered it is 1 on
+    /// the boundary and less inside, up to rounding.
+    ///
+    /// # Errors
+    /// Unless the points have `k` coordinates.
+    pub fn levels(&self, points: &Points) -> Result<Vec<f64>, Error> {
+        let (found, expected) = (points.dimension(), self.matrix().dimension());
+        if found != expected {
+            return Err(Error::WrongDimension { found, expected });
+        }
+        let images = times(points, view(self.matrix()));
+        Ok(points.rows().zip(images.rows()).map(|(point, image)| dot(point, image)).collect())
+    }
+}
+
+/// Mizutani's rounding of an `n × k` embedding to `k` clusters: successive projection picks `k` of
+/// the points on the least ellipsoid, and each point joins the pick of largest cosine. It costs
+/// [`minimum_volume`] and `O(nk²)` more. If that solver stops early, `converged` is false.
 ///
 /// # Errors
 /// If a coordinate is not finite, or the points span fewer than `k` dimensions.
@@ -56,7 +81,7 @@ fn basis_among(points: &Points, candidates: &[usize]) -> Result<Vec<usize>, Erro
     Ok(spa::basis(&points.select(candidates))?.into_iter().map(|place| candidates[place]).collect())
 }
 
-pub(super) fn by_cosine(points: &Points, selected: &[usize]) -> Partition {
+pub(crate) fn by_cosine(points: &Points, selected: &[usize]) -> Partition {
     let directions = unit_rows(points.select(selected));
     anchored(best_columns(points, view(&directions).transpose(), |_, product| product), selected)
 }
@@ -75,7 +100,7 @@ fn anchored(mut labels: Vec<u32>, selected: &[usize]) -> Partition {
 }
 
 /// Damle, Minden and Ying's rounding of an `n × k` embedding `F`: with `Q` the polar factor of the
-/// `k` pivots, each row of `|FQ|` names its largest entry.
+/// `k` pivots, each row of `|FQ|` names its largest entry. It costs `O(nk²)`.
 ///
 /// # Errors
 /// If a coordinate is not finite, or the points span fewer than `k` dimensions.
@@ -85,7 +110,7 @@ pub fn qr(points: &Points) -> Result<Partition, Error> {
 
 /// [`qr`], with the pivots sought among `⌈oversampling · k ln k⌉` rows, and at least `k`, drawn in
 /// proportion to their squared norms. A sample that does not span the space is drawn again; after
-/// 20 of those, all rows are used.
+/// 20 of those, all rows are used. Labelling the points costs `O(nk²)`.
 ///
 /// # Errors
 /// As for [`qr`].
@@ -113,6 +138,7 @@ pub fn qr_random(points: &Points, oversampling: f64, seed: u64) -> Result<Partit
 
 /// Zha, He, Ding, Simon and Gu's rounding: with `FᵀΠ = QR`, each column of `|R₁₁⁻¹RΠᵀ|` names its
 /// largest entry. That column holds the point's coordinates in the basis of the pivots.
+/// It costs `O(nk²)`.
 ///
 /// # Errors
 /// As for [`qr`].
@@ -141,7 +167,7 @@ fn by_axes(points: &Points, axes: MatRef<f64>, score: impl Fn(f64) -> f64 + Sync
 
 /// Huang, Nie and Huang's spectral rotation: `min ‖YQ − H‖_F` for the unit rows `Y`, by turns over
 /// the indicator matrix `H` and the orthogonal `Q`, from the `Q` of [`qr`]. Says whether it settled.
-pub(super) fn rotation(points: &Points, iterations: usize) -> Result<(Partition, bool), Error> {
+pub(crate) fn rotation(points: &Points, iterations: usize) -> Result<(Partition, bool), Error> {
     let start = pivot_frame(points, &spa::basis(points)?)?;
     let rows = unit_rows(points.clone());
     let mut partition = by_axes(&rows, start.as_ref(), |x| x);

@@ -1,11 +1,11 @@
 //! The settings of a method, by name.
 
-use super::{Embedding, Method, Rounding, look_up};
-use crate::{Error, KMeansSettings};
+use crate::error::Error;
+use crate::kmeans::KMeansSettings;
 use spectral::{Damping, Projection};
 use std::ops::RangeInclusive;
 
-/// A value for [`Method::set`].
+/// A value for [`Method::set`](crate::Method::set).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Setting<'a> {
     Number(f64),
@@ -13,10 +13,11 @@ pub enum Setting<'a> {
     Flag(bool),
 }
 
-/// `None` leaves a setting to a rule in `n` and `k`.
+/// `None` leaves a setting to a rule, which docs/methods.md gives with the other defaults.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub refine: bool,
+    pub regularization: Option<f64>,
     /// Its `iterations` bound the rotation too.
     pub kmeans: KMeansSettings,
     pub oversampling: f64,
@@ -24,7 +25,7 @@ pub(crate) struct Settings {
     pub products: Option<usize>,
     pub signals: Option<usize>,
     pub projection: Projection,
-    pub order: usize,
+    pub order: Option<usize>,
     pub damping: Damping,
     pub probes: Option<usize>,
     pub samples: Option<usize>,
@@ -37,13 +38,14 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             refine: false,
+            regularization: None,
             kmeans: KMeansSettings::default(),
             oversampling: 5.0,
             extra_vectors: 10,
             products: None,
             signals: None,
             projection: Projection::Gaussian,
-            order: 50,
+            order: None,
             damping: Damping::Jackson,
             probes: None,
             samples: None,
@@ -61,42 +63,13 @@ const PROJECTIONS: [(&str, Projection); 3] = [
 ];
 const DAMPINGS: [(&str, Damping); 2] = [("jackson", Damping::Jackson), ("none", Damping::None)];
 
-impl Method {
-    /// The settings that have an effect on this method.
-    pub fn setting_names(&self) -> Vec<&'static str> {
-        let of_embedding: &[&str] = match self.embedding {
-            Embedding::Sketch => &["extra_vectors", "products", "projection"],
-            Embedding::Power => &["signals", "products", "projection"],
-            Embedding::Compressive => &["signals", "projection"],
-            Embedding::Subset => &["rank", "tolerance"],
-            _ => &[],
-        };
-        let filters =
-            self.embedding == Embedding::Compressive || self.rounding == Rounding::Sampled;
-        let of_filter: &[&str] = if filters { &["order", "damping", "probes"] } else { &[] };
-        let of_rounding: &[&str] = match self.rounding {
-            Rounding::KMeans => &["restarts", "iterations"],
-            Rounding::Sampled => &["restarts", "iterations", "samples", "gamma"],
-            Rounding::Rotation => &["iterations"],
-            Rounding::QrRandom => &["oversampling"],
-            _ => &[],
-        };
-        [of_embedding, of_filter, of_rounding, &["refine"]].concat()
-    }
-
-    /// Changes one of [`setting_names`](Self::setting_names).
-    ///
-    /// # Errors
-    /// If the method has no such setting, or the value has the wrong type or is out of range.
-    pub fn set(&mut self, name: &str, value: Setting) -> Result<(), Error> {
-        let names = self.setting_names();
-        let Some(&name) = names.iter().find(|&&known| known == name) else {
-            let (method, valid) = (self.name.clone(), names.join(", "));
-            return Err(Error::UnknownSetting { method, name: name.into(), valid });
-        };
-        let (given, settings) = (Given { name, value }, &mut self.settings);
+impl Settings {
+    /// Changes the setting `name`, which an embedding or a rounding lists.
+    pub fn set(&mut self, name: &'static str, value: Setting) -> Result<(), Error> {
+        let (given, settings) = (Given { name, value }, self);
         match name {
             "refine" => settings.refine = given.flag()?,
+            "regularization" => settings.regularization = Some(given.number(0.0..=1000.0)?),
             "restarts" => settings.kmeans.restarts = given.count(1..=10_000)?,
             "iterations" => settings.kmeans.iterations = given.count(1..=100_000)?,
             "oversampling" => settings.oversampling = given.number(0.01..=1000.0)?,
@@ -104,7 +77,7 @@ impl Method {
             "products" => settings.products = Some(given.count(1..=10_000)?),
             "signals" => settings.signals = Some(given.count(1..=4096)?),
             "projection" => settings.projection = given.choice(&PROJECTIONS)?,
-            "order" => settings.order = given.count(2..=10_000)?,
+            "order" => settings.order = Some(given.count(2..=10_000)?),
             "damping" => settings.damping = given.choice(&DAMPINGS)?,
             "probes" => settings.probes = Some(given.count(1..=4096)?),
             "samples" => settings.samples = Some(given.count(1..=1_000_000_000)?),
@@ -167,4 +140,18 @@ impl Given<'_> {
         };
         Error::BadSetting { name: self.name, expected: format!("{expected}, not {found}") }
     }
+}
+
+/// The entry of `table` that has this name, in any case.
+pub(crate) fn look_up<T: Copy>(
+    kind: &'static str,
+    name: &str,
+    table: &[(&str, T)],
+) -> Result<T, Error> {
+    let found = table.iter().find(|entry| entry.0.eq_ignore_ascii_case(name));
+    found.map(|entry| entry.1).ok_or_else(|| Error::UnknownName {
+        kind,
+        name: name.into(),
+        valid: table.iter().map(|entry| entry.0).collect::<Vec<_>>().join(", "),
+    })
 }
