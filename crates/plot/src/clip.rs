@@ -1,31 +1,48 @@
-//! Cutting paths down to a rectangle, by Sutherland and Hodgman's method.
+//! Cutting paths down to a frame, by Sutherland and Hodgman's method.
+//!
+//! Plotters instead moves each outside point onto the frame, which bends the lines that lead to it.
 
-use super::canvas::Rect;
+use crate::scale::Range;
 
 type Point = [f64; 2];
 
-/// The path, in which every stretch outside `rect` is replaced by one along its border.
-pub fn clip(path: &[Point], rect: &Rect, is_closed: bool) -> Vec<Point> {
-    let sides = [
-        (0, rect.left, 1.0),
-        (0, rect.right(), -1.0),
-        (1, rect.top, 1.0),
-        (1, rect.bottom(), -1.0),
-    ];
-    sides.into_iter().fold(path.to_vec(), |path, (axis, border, inward)| {
-        let depth = |point: Point| inward * (point[axis] - border);
-        let (mut kept, mut last) = (Vec::new(), path.last().copied().filter(|_| is_closed));
-        for &point in &path {
-            if let Some(last) = last.filter(|&last| (depth(last) < 0.0) != (depth(point) < 0.0)) {
-                // From the end that is inside, since the other may be too far away for any digit.
-                let [inside, outside] =
-                    if depth(last) < 0.0 { [point, last] } else { [last, point] };
-                let share = depth(inside) / (depth(inside) - depth(outside));
-                kept.push([0, 1].map(|d| inside[d] + share * (outside[d] - inside[d])));
+/// The pieces of a path of positions that lie within the ranges. A polygon stays in one piece.
+pub fn clip(path: &[Point], ranges: &[Range; 2], is_polygon: bool) -> Vec<Vec<Point>> {
+    let mut pieces = vec![path.to_vec()];
+    for (axis, range) in ranges.iter().enumerate() {
+        let (low, high) = range.ends();
+        // A line along the frame stays, whichever way its position was rounded.
+        let slack = 1e-9 * (high - low);
+        for (border, inward) in [(low - slack, 1.0), (high + slack, -1.0)] {
+            let depth = |point: Point| inward * (point[axis] - border);
+            let mut kept = Vec::new();
+            for path in &pieces {
+                let (mut piece, mut last) =
+                    (Vec::new(), path.last().copied().filter(|_| is_polygon));
+                for &point in path {
+                    if let Some(last) =
+                        last.filter(|&last| (depth(last) < 0.0) != (depth(point) < 0.0))
+                    {
+                        // From the nearer end, since the other may be too far away for any digit.
+                        let nearer = depth(last).abs() < depth(point).abs();
+                        let [near, far] = if nearer { [last, point] } else { [point, last] };
+                        let share = depth(near) / (depth(near) - depth(far));
+                        let mut crossing = [0, 1].map(|d| near[d] + share * (far[d] - near[d]));
+                        crossing[axis] = border;
+                        piece.push(crossing);
+                    }
+                    if depth(point) >= 0.0 {
+                        piece.push(point);
+                    } else if !is_polygon && !piece.is_empty() {
+                        kept.push(std::mem::take(&mut piece));
+                    }
+                    last = Some(point);
+                }
+                kept.push(piece);
             }
-            kept.extend((depth(point) >= 0.0).then_some(point));
-            last = Some(point);
+            pieces = kept;
         }
-        kept
-    })
+    }
+    pieces.retain(|piece| piece.len() > 1);
+    pieces
 }

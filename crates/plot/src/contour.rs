@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Grid, Scale};
+use crate::figure::Grid;
+use crate::scale::Scale;
 
 /// A side of a square: its two nodes `(i, j)`, the lower first.
 type Side = [(usize, usize); 2];

@@ -3,11 +3,15 @@
 //! Margins depend on ticks and wrapped labels, and those on the frames' sizes. So the page is laid
 //! out for given frame heights, which is always free of overlaps, and the heights are then adjusted.
 
-use super::canvas::{Label, Rect};
-use super::legend::{Legend, Paragraph};
-use super::range::Range;
-use super::ticks::{self, Tick};
-use super::{Aspect, Axis, Figure, Panel, Shape, Text};
+use crate::figure::{Aspect, Axis, Figure, LegendPlace, Panel, Shape};
+use crate::geometry::Rect;
+use crate::legend::Legend;
+use crate::notes;
+use crate::paragraph::{Label, Paragraph};
+use crate::scale::Range;
+use crate::text::label::Text;
+use crate::text::run::Run;
+use crate::ticks::{self, Tick};
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
 /// The margin around the page, in points.
@@ -20,13 +24,18 @@ const BAR_GAP: f64 = 0.8;
 const BAR_WIDTH: f64 = 0.9;
 /// The size of tick labels and notes.
 const SMALL: f64 = 0.9;
+/// The space around a legend.
+const LEGEND_GAP: f64 = 0.4;
 
+#[derive(Default)]
 pub struct Layout<'a> {
     pub width: f64,
     pub height: f64,
     pub frames: Vec<Frame>,
     pub labels: Vec<Label>,
     pub legend: Legend<'a>,
+    /// All that the caption has to say.
+    pub notes: Vec<Text>,
 }
 
 pub struct Frame {
@@ -54,9 +63,15 @@ struct Planner<'a, 'b> {
     em: f64,
 }
 
-pub fn arrange<'a>(figure: &'a Figure, ranges: &[[Range; 3]], last_note: Text) -> Layout<'a> {
+pub fn arrange<'a>(figure: &'a Figure, ranges: &[[Range; 3]]) -> Layout<'a> {
     let (em, columns) = (figure.font_size, figure.columns.clamp(1, figure.panels.len().max(1)));
-    let notes = figure.notes.iter().cloned().chain([last_note]).collect();
+    let notes = figure
+        .notes
+        .iter()
+        .cloned()
+        .chain(notes::of_data(figure, ranges))
+        .filter(|note| !note.is_empty())
+        .collect();
     let planner = Planner { figure, ranges, notes, columns, em };
     let rows: Vec<_> = figure.panels.chunks(columns).collect();
     let natural = |row: &&[Panel], frame_width: f64| {
@@ -70,7 +85,7 @@ pub fn arrange<'a>(figure: &'a Figure, ranges: &[[Range; 3]], last_note: Text) -
     // A vertical label gets at most about three lines.
     let least = |row: &[Panel]| {
         let axes = row.iter().flat_map(|panel| [&panel.y].into_iter().chain(&panel.colour_bar));
-        em * axes.map(|axis| axis.label.width / 2.5).fold(SMALLEST_FRAME, f64::max)
+        em * axes.map(|axis| axis.label.run.width / 2.5).fold(SMALLEST_FRAME, f64::max)
     };
 
     let width = figure.width * POINTS_PER_MM;
@@ -123,22 +138,27 @@ impl<'a> Planner<'a, '_> {
                 [widest(0), bar + overhang * em]
             })
             .collect();
-        let taken = 2.0 * EDGE + margins.iter().flatten().sum::<f64>();
+        let gap = LEGEND_GAP * em;
+        // A legend on the right takes at most a third of the page, and wraps its labels to that.
+        let beside =
+            (figure.legend == LegendPlace::Right).then(|| Legend::column(figure, width / 3.0));
+        let taken = 2.0 * EDGE
+            + beside.as_ref().map_or(0.0, |legend| legend.rect.width)
+            + margins.iter().flatten().sum::<f64>();
         let frame_width = ((width - taken) / columns as f64).max(SMALLEST_FRAME * em + 10.0);
         let width = taken + frame_width * columns as f64;
 
-        let mut page = Layout {
-            width,
-            height: EDGE,
-            frames: Vec::new(),
-            labels: Vec::new(),
-            legend: Legend::default(),
-        };
+        let mut page =
+            Layout { width, height: EDGE, notes: self.notes.clone(), ..Layout::default() };
         page.append(&figure.title, 1.1 * em, 0.5);
-        let mut notes = self.notes.clone();
+        if figure.legend == LegendPlace::Above {
+            page.append_legend(figure, 0.0);
+        }
         for (row, panels) in figure.panels.chunks(columns).enumerate() {
-            let title = |panel: &Panel| Paragraph::new(&panel.title, em, frame_width, false);
-            let titles = panels.iter().map(|panel| title(panel).depth()).fold(0.0, f64::max);
+            let title = |column: usize| {
+                Paragraph::new(&self.title(row * columns + column), em, frame_width, false)
+            };
+            let titles = (0..panels.len()).map(|column| title(column).depth()).fold(0.0, f64::max);
             let gap = if row > 0 && titles > 0.0 { 0.9 * em } else { 0.25 * em };
             let top = page.height + (titles + gap).max(0.7 * em);
             let mut left = EDGE;
@@ -152,9 +172,10 @@ impl<'a> Planner<'a, '_> {
                 };
                 let slack = (frame_width - width) / 2.0;
                 let rect = Rect { left: left + before + slack, top, width, height: heights[row] };
-                let title = title(panel);
+                let title = title(column);
                 let corner = [left + before, top - 0.25 * em - title.depth()];
-                page.labels.extend(title.place(corner, 0.5));
+                page.labels
+                    .extend(title.place(corner, if panel.title.is_empty() { 0.0 } else { 0.5 }));
 
                 let [y_side, bar_side] = std::mem::take(&mut sides[index]);
                 let bar = Rect { left: rect.right() + BAR_GAP * em, width: BAR_WIDTH * em, ..rect };
@@ -164,7 +185,6 @@ impl<'a> Planner<'a, '_> {
                     self.place_side(&mut page, y_side, &rect, Some(before)),
                     self.place_side(&mut page, bar_side, &bar, None),
                 ];
-                notes.extend(self.place_notes(&mut page, index, &rect));
                 page.frames.push(Frame {
                     rect,
                     colour_bar: panel.colour_bar.as_ref().map(|_| bar),
@@ -173,25 +193,46 @@ impl<'a> Planner<'a, '_> {
                 left = cell[1];
             }
         }
-        page.legend = Legend::new(figure, [EDGE, page.height + 0.4 * em], width - 2.0 * EDGE);
-        if page.legend.height > 0.0 {
-            page.height += page.legend.height + 0.4 * em;
-            page.labels.append(&mut page.legend.labels);
+        match (beside, figure.legend) {
+            (Some(legend), _) => {
+                let top = page.frames.first().map_or(page.height, |frame| frame.rect.top);
+                let left = width - EDGE - legend.rect.width;
+                page.set_legend(legend, left, top);
+            }
+            (_, LegendPlace::Above | LegendPlace::None) => {}
+            _ => match Legend::inside(figure, page.frames.iter().map(|frame| frame.rect), gap) {
+                Some((legend, [left, top])) => page.set_legend(legend, left, top),
+                None => page.append_legend(figure, gap),
+            },
         }
-        page.height += if notes.iter().all(Text::is_empty) { 0.0 } else { 0.3 * em };
-        notes.iter().for_each(|note| page.append(note, SMALL * em, 0.0));
+        (0..figure.panels.len()).for_each(|index| self.place_notes(&mut page, index));
+        if figure.print_notes && !page.notes.is_empty() {
+            page.height += 0.3 * em;
+            page.notes.clone().iter().for_each(|note| page.append(note, SMALL * em, 0.0));
+        }
         page.height += EDGE;
         (page, frame_width)
+    }
+
+    /// A panel's title, after its letter if it has one: (a) to (z), then (aa) and so on.
+    fn title(&self, index: usize) -> Text {
+        let panels = &self.figure.panels;
+        if !self.figure.letter_panels || panels[index].blank {
+            return panels[index].title.clone();
+        }
+        let rank = panels[..index].iter().filter(|panel| !panel.blank).count();
+        let letters = char::from(b'a' + (rank % 26) as u8).to_string().repeat(rank / 26 + 1);
+        Text::join([format!("({letters})").into(), panels[index].title.clone()], " ")
     }
 
     /// The y axis and the colour bar's.
     fn sides(&self, index: usize, height: f64) -> [Side; 2] {
         let Self { figure, em, .. } = *self;
         let side = |axis: &Axis, direction: usize, titled: bool| {
-            let room = |label: &Text| label.extent().0 + label.extent().1 + 0.6;
+            let room = |label: &Run| label.extent().0 + label.extent().1 + 0.6;
             let ticks =
                 ticks::choose(axis, &self.ranges[index][direction], height / (SMALL * em), room);
-            let longest = ticks.iter().map(|tick| tick.1.width).fold(0.0, f64::max);
+            let longest = ticks.iter().map(|tick| tick.1.run.width).fold(0.0, f64::max);
             let ticks_width = (TICK_GAP + longest * SMALL + 0.35) * em;
             let title = titled.then(|| Paragraph::new(&axis.label, em, height, true));
             let width = ticks_width + title.as_ref().map_or(0.0, Paragraph::depth);
@@ -204,7 +245,10 @@ impl<'a> Planner<'a, '_> {
         let repeated =
             !index.is_multiple_of(self.columns) && twins(&figure.panels[index - 1].y, &panel.y);
         let bar = panel.colour_bar.as_ref().map(|axis| side(axis, 2, true));
-        [side(&panel.y, 1, !repeated), bar.unwrap_or_default()]
+        [
+            if panel.axes { side(&panel.y, 1, !repeated) } else { Side::default() },
+            bar.unwrap_or_default(),
+        ]
     }
 
     /// Sets a vertical axis's labels in the margin to the left of `rect`, or else to its right.
@@ -216,13 +260,13 @@ impl<'a> Planner<'a, '_> {
         margin: Option<f64>,
     ) -> Vec<Tick> {
         for (share, text) in side.ticks.iter().filter(|tick| !tick.1.is_empty()) {
-            let label = Label::new(text.clone(), SMALL * self.em, false);
+            let label = Label::new(text.run.clone(), SMALL * self.em, false);
             let left = match margin {
                 Some(_) => rect.left - TICK_GAP * self.em - label.bounds.width,
                 None => rect.right() + TICK_GAP * self.em,
             };
             // Level with the middle of a digit.
-            let top = rect.at(0.0, *share)[1] - (text.extent().0 - 0.3) * label.size;
+            let top = rect.at(0.0, *share)[1] - (text.run.extent().0 - 0.3) * label.size;
             page.labels.push(label.moved_to(left, top));
         }
         let left = margin.map_or(rect.right() + side.ticks_width, |margin| rect.left - margin);
@@ -240,12 +284,16 @@ impl<'a> Planner<'a, '_> {
         cell: [f64; 2],
     ) -> Vec<Tick> {
         let Self { figure, em, .. } = *self;
+        if !figure.panels[index].axes {
+            page.height = page.height.max(rect.bottom());
+            return Vec::new();
+        }
         let (axis, size) = (&figure.panels[index].x, SMALL * em);
         let choose = |room| ticks::choose(axis, &self.ranges[index][0], rect.width / size, room);
         let mut ticks = choose(|label| label.width + 0.7);
         // Names that do not fit side by side are turned rather than thinned.
         let named = ticks.iter().filter(|tick| !tick.1.is_empty()).count();
-        let is_name = |tick: &Tick| tick.1.characters().contains(char::is_alphabetic);
+        let is_name = |tick: &Tick| tick.1.run.characters().contains(char::is_alphabetic);
         let turned = named < axis.ticks.len() && axis.ticks.iter().any(is_name);
         if turned {
             ticks = choose(|label| label.extent().0 + label.extent().1 + 0.05);
@@ -253,14 +301,15 @@ impl<'a> Planner<'a, '_> {
         let mut bottom = rect.bottom() + TICK_GAP * em;
         let below = figure.panels.get(index + self.columns);
         if !figure.panels[index].blank
-            && !below.is_some_and(|below| twins(&below.x, axis) && below.title.is_empty())
+            && !below
+                .is_some_and(|below| below.axes && twins(&below.x, axis) && below.title.is_empty())
         {
             let top = bottom;
-            let tallest = ticks.iter().map(|tick| tick.1.extent().0).fold(0.0, f64::max);
+            let tallest = ticks.iter().map(|tick| tick.1.run.extent().0).fold(0.0, f64::max);
             for (share, text) in ticks.iter().filter(|tick| !tick.1.is_empty()) {
-                let label = Label::new(text.clone(), size, turned);
+                let label = Label::new(text.run.clone(), size, turned);
                 let left = rect.at(*share, 0.0)[0] - label.bounds.width / 2.0;
-                let drop = if turned { 0.0 } else { (tallest - text.extent().0) * size };
+                let drop = if turned { 0.0 } else { (tallest - text.run.extent().0) * size };
                 if left >= cell[0] && left + label.bounds.width <= cell[1] {
                     bottom = bottom.max(top + drop + label.bounds.height);
                     page.labels.push(label.moved_to(left, top + drop));
@@ -275,13 +324,13 @@ impl<'a> Planner<'a, '_> {
         ticks
     }
 
-    /// Sets each note at a free corner of its point, and returns those that found none.
-    fn place_notes(&self, page: &mut Layout, index: usize, rect: &Rect) -> Vec<Text> {
+    /// Sets each note at a free corner of its point, or else among the figure's notes.
+    fn place_notes(&self, page: &mut Layout, index: usize) {
         let [x, y, _] = &self.ranges[index];
-        let mut homeless = Vec::new();
+        let rect = page.frames[index].rect;
         for layer in &self.figure.panels[index].layers {
             let Shape::Note(point, text) = &layer.shape else { continue };
-            let label = Label::new(text.clone(), SMALL * self.em, false);
+            let label = Label::new(text.run.clone(), SMALL * self.em, false);
             let [across, down] = rect.at(x.share(point[0]), y.share(point[1]));
             let Rect { width, height, .. } = label.bounds;
             let (lefts, tops) =
@@ -292,11 +341,12 @@ impl<'a> Planner<'a, '_> {
             let free = spots.find(|spot| {
                 (rect.left..=rect.right() - width).contains(&spot.left)
                     && (rect.top..=rect.bottom() - height).contains(&spot.top)
+                    && !page.legend.rect.overlaps(spot)
                     && page.labels.iter().all(|other| !other.bounds.overlaps(spot))
             });
             match free {
                 Some(spot) => page.labels.push(label.moved_to(spot.left, spot.top)),
-                None => homeless.push(
+                None => page.notes.push(
                     Text::from("At (")
                         + Text::join(point.map(Text::number), ", ")
                         + "): "
@@ -305,7 +355,6 @@ impl<'a> Planner<'a, '_> {
                 ),
             }
         }
-        homeless
     }
 }
 
@@ -315,7 +364,22 @@ fn twins(first: &Axis, second: &Axis) -> bool {
         && (first.shared, first.scale, &first.label) == (second.shared, second.scale, &second.label)
 }
 
-impl Layout<'_> {
+impl<'a> Layout<'a> {
+    fn set_legend(&mut self, legend: Legend<'a>, left: f64, top: f64) {
+        self.legend = legend.moved_to(left, top);
+        self.labels.append(&mut self.legend.labels);
+        self.height = self.height.max(self.legend.rect.bottom());
+    }
+
+    /// Adds the legend, if it has entries, across the foot of the page.
+    fn append_legend(&mut self, figure: &'a Figure, gap: f64) {
+        let legend = Legend::rows(figure, self.width - 2.0 * EDGE);
+        if !legend.samples.is_empty() {
+            let left = (self.width - legend.rect.width) / 2.0;
+            self.set_legend(legend, left, self.height + gap);
+        }
+    }
+
     /// Adds a paragraph across the foot of the page.
     fn append(&mut self, text: &Text, size: f64, align: f64) {
         let paragraph = Paragraph::new(text, size, self.width - 2.0 * EDGE, false);

@@ -1,221 +1,70 @@
-//! Figures for a paper: a plain description, and its rendering as SVG, PDF and PNG.
+//! Figures for a paper: a plain description, and its rendering as PDF, SVG and PNG.
+//!
+//! A [`Figure`] is a grid of [`Panel`]s. A panel has two [`Axis`] values and a list of [`Layer`]s,
+//! and a layer is a [`Shape`] in the data's coordinates with a [`Style`]. Every label is a [`Text`].
 //!
 //! ```
-//! use plot::{Axis, Figure, Format, Layer, Panel, Shape, Style, Text};
+//! use plot::{Axis, Figure, Format, Layer, LegendPlace, Panel, Shape, Style, Text};
 //!
-//! let squares = (1..10).map(|k| [k as f64, (k * k) as f64]).collect();
-//! let mut panel = Panel::new(Axis::linear(Text::math("k")), Axis::log("time (s)"));
-//! panel.layers.push(Layer::new(Shape::Line(squares), Style::series(0)).labelled("ours"));
-//! assert!(Figure::new(vec![panel]).render(Format::Pdf).starts_with(b"%PDF"));
+//! let error = Text::try_math(r"\|FU - \bar G\|")?;
+//! let mut panel = Panel::new(Axis::linear(Text::math("k")), Axis::log(error));
+//! let ours = Shape::Line(vec![[2.0, 0.0], [3.0, 0.1], [4.0, 0.3], [5.0, f64::INFINITY]]);
+//! let style = Style { colour: plot::colour_named("#aa3377")?, ..Style::series(0) };
+//! panel.layers.push(Layer::new(ours, style).labelled("ours"));
+//! let theirs = Shape::Line(vec![[2.0, 0.2], [5.0, 0.9]]);
+//! panel.layers.push(Layer::new(theirs, Style::BACKGROUND).labelled("others"));
+//!
+//! let figure = Figure { legend: LegendPlace::LowerRight, ..Figure::new(vec![panel]) };
+//! assert!(figure.render(Format::Pdf).starts_with(b"%PDF-1.4"));
+//!
+//! // What the image cannot show belongs in its caption.
+//! assert_eq!(
+//!     Text::join(figure.all_notes(), " ").to_latex(),
+//!     "Not drawn: 1 point at or below 0 on a log axis. \
+//!      Shown by an arrow at the frame: 1 infinite value."
+//! );
+//! # Ok::<(), String>(())
 //! ```
+//!
+//! # Mathematics
+//!
+//! [`Text::math`] knows `_`, `^`, braces, `\frac`, `\sqrt`, `\bar`, `\hat`, `\tilde`, `\mathcal`,
+//! `\text`, `\mathrm`, `\|`, `\,`, the Greek letters, and TeX's names for common functions and signs.
+//!
+//! # More examples
+//!
+//! `cargo run -p plot --example gallery DIR` draws every kind of layer into a folder.
 
 mod canvas;
+mod chart;
 mod clip;
 mod contour;
-mod export;
-mod font;
+mod figure;
+mod geometry;
+mod layers;
 mod layout;
 mod legend;
-mod math;
+mod marks;
+mod names;
+mod notes;
+mod output;
 mod paint;
+mod paragraph;
 mod range;
 mod rounding;
+mod scale;
 mod style;
 #[cfg(test)]
 mod tests;
 mod text;
 mod ticks;
 
-pub use export::Format;
+pub use figure::{
+    Aspect, Axis, COLUMN_WIDTH, Figure, Grid, Layer, LegendPlace, PAGE_WIDTH, Panel, Shape,
+};
+pub use names::{colour_named, dash_named, fill_named, legend_place_named, marker_named};
+pub use output::format::Format;
 pub use rounding::rounded;
+pub use scale::Scale;
 pub use style::{Colour, Fill, Marker, Style};
-pub use text::Text;
-
-/// The width of one column of a two-column paper, in millimetres.
-pub const COLUMN_WIDTH: f64 = 85.0;
-/// The width of both columns, in millimetres.
-pub const PAGE_WIDTH: f64 = 175.0;
-
-/// Panels in a grid, with a title above and a legend and notes below.
-///
-/// Labels are wrapped and ticks thinned so that nothing is clipped or overlaps. If the size is too
-/// small even so, the figure grows. Points that cannot be placed are counted in a note.
-#[derive(Clone, Debug)]
-pub struct Figure {
-    pub title: Text,
-    /// Row by row.
-    pub panels: Vec<Panel>,
-    /// Panels in a row.
-    pub columns: usize,
-    /// In millimetres.
-    pub width: f64,
-    /// In millimetres. By default it follows from the panels' aspects.
-    pub height: Option<f64>,
-    /// In points.
-    pub font_size: f64,
-    pub notes: Vec<Text>,
-}
-
-impl Figure {
-    /// One panel at a column's width, or rows of up to three at the page's.
-    pub fn new(panels: Vec<Panel>) -> Self {
-        let columns = Self::columns_for(panels.len());
-        let width = if columns == 1 { COLUMN_WIDTH } else { PAGE_WIDTH };
-        let (title, notes) = (Text::default(), Vec::new());
-        Self { title, panels, columns, width, height: None, font_size: 8.0, notes }
-    }
-
-    /// How many of `count` panels go in a row by default.
-    pub fn columns_for(count: usize) -> usize {
-        if count == 4 { 2 } else { count.clamp(1, 3) }
-    }
-
-    /// The bytes of the image, which are the same in every run.
-    pub fn render(&self, format: Format) -> Vec<u8> {
-        export::encode(&paint::paint(self), format)
-    }
-
-    /// The figure in every format, as `(NAME.EXTENSION, bytes)`.
-    pub fn files(&self, name: &str) -> Vec<(String, Vec<u8>)> {
-        let canvas = paint::paint(self);
-        let file = |format: Format| {
-            (format!("{name}.{}", format.extension()), export::encode(&canvas, format))
-        };
-        Format::ALL.map(file).into()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Panel {
-    pub title: Text,
-    pub x: Axis,
-    pub y: Axis,
-    /// Painted in order, but marks always lie above the rest.
-    pub layers: Vec<Layer>,
-    pub aspect: Aspect,
-    /// The scale of a [`Shape::Cells`] layer, drawn as a bar to the right.
-    pub colour_bar: Option<Axis>,
-    /// Whether it only keeps a place in the grid.
-    pub blank: bool,
-}
-
-impl Panel {
-    pub fn new(x: Axis, y: Axis) -> Self {
-        let (title, aspect) = (Text::default(), Aspect::Ratio(0.68));
-        Self { title, x, y, layers: Vec::new(), aspect, colour_bar: None, blank: false }
-    }
-
-    pub fn blank() -> Self {
-        Self {
-            aspect: Aspect::Ratio(0.0),
-            blank: true,
-            ..Self::new(Axis::default(), Axis::default())
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aspect {
-    /// Height over width.
-    Ratio(f64),
-    /// A square in which a unit is equally long on both linear axes.
-    Equal,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scale {
-    #[default]
-    Linear,
-    Log,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Axis {
-    pub label: Text,
-    pub scale: Scale,
-    /// The two ends, which may descend. By default the data, with a margin.
-    pub range: Option<[f64; 2]>,
-    /// Values that the default range takes in besides the data.
-    pub include: Vec<f64>,
-    /// Ticks to use in place of round numbers, ascending.
-    pub ticks: Vec<(f64, Text)>,
-    /// Axes of one direction with the same number have one range, and neighbours one label.
-    pub shared: Option<usize>,
-}
-
-impl Axis {
-    pub fn linear(label: impl Into<Text>) -> Self {
-        Self { label: label.into(), ..Self::default() }
-    }
-
-    pub fn log(label: impl Into<Text>) -> Self {
-        Self { scale: Scale::Log, ..Self::linear(label) }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Layer {
-    pub shape: Shape,
-    pub style: Style,
-    /// The layer's entry in the legend, unless empty or there already.
-    pub label: Text,
-}
-
-impl Layer {
-    pub fn new(shape: Shape, style: Style) -> Self {
-        Self { shape, style, label: Text::default() }
-    }
-
-    pub fn labelled(self, label: impl Into<Text>) -> Self {
-        Self { label: label.into(), ..self }
-    }
-}
-
-/// What a layer draws, in the data's coordinates.
-#[derive(Clone, Debug)]
-pub enum Shape {
-    /// A line with the style's markers, broken where a point cannot be placed.
-    Line(Vec<[f64; 2]>),
-    /// A translucent band through `[x, low, high]`.
-    Band(Vec<[f64; 3]>),
-    /// Error bars at `[x, low, high]`.
-    Bars(Vec<[f64; 3]>),
-    /// Marks, merged where they would hide each other.
-    Scatter(Vec<[f64; 2]>),
-    /// The same, for marks that each stand for a number of points.
-    Counted(Vec<([f64; 2], usize)>),
-    /// Marks that single out points of another layer, which counts them if they cannot be placed.
-    Flags(Vec<[f64; 2]>),
-    /// The outline of a closed path.
-    Closed(Vec<[f64; 2]>),
-    /// A shaded rectangle. An infinite end reaches the frame.
-    Region {
-        x: [f64; 2],
-        y: [f64; 2],
-    },
-    Vertical(f64),
-    Horizontal(f64),
-    /// The line y = x.
-    Diagonal,
-    /// A heat map, coloured by the panel's colour bar.
-    Cells(Grid),
-    /// Where the interpolated grid crosses a level.
-    Contour(Grid, f64),
-    /// An image that fills the frame: rows from the top, of `columns` shades from 0 (white) to 1.
-    Raster {
-        columns: usize,
-        shades: Vec<f64>,
-    },
-    /// Text beside a point, or under the figure if there is no room.
-    Note([f64; 2], Text),
-}
-
-/// Values at ascending, possibly uneven positions: `values[j * x.len() + i]` lies at
-/// `(x[i], y[j])`, and is NaN if missing.
-#[derive(Clone, Debug)]
-pub struct Grid {
-    pub x: Vec<f64>,
-    pub y: Vec<f64>,
-    pub values: Vec<f64>,
-}
+pub use text::label::Text;

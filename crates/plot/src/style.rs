@@ -5,8 +5,11 @@ use std::f64::consts::TAU;
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
+pub const WHITE: Colour = [255; 3];
+pub const BLACK: Colour = [0; 3];
+
 /// Okabe and Ito's colours, which survive colour blindness, without the faint yellow.
-const COLOURS: [Colour; 7] = [
+pub const COLOURS: [Colour; 7] = [
     [0, 114, 178],
     [213, 94, 0],
     [0, 158, 115],
@@ -16,7 +19,7 @@ const COLOURS: [Colour; 7] = [
     [86, 180, 233],
 ];
 
-const DASHES: [&[f64]; 8] = [
+pub const DASHES: [&[f64]; 8] = [
     &[],
     &[4.0, 1.8],
     &[1.0, 1.4],
@@ -27,7 +30,7 @@ const DASHES: [&[f64]; 8] = [
     &[1.0, 1.2, 1.0, 3.6],
 ];
 
-const MARKERS: [Marker; 9] = {
+pub const MARKERS: [Marker; 9] = {
     use Marker::*;
     [Circle, Square, Up, Diamond, Down, Cross, Star, Plus, Right]
 };
@@ -77,6 +80,9 @@ impl Style {
         fill: Fill::Solid,
     };
 
+    /// Grey, for the series that are not highlighted. Layers of this colour lie below the others.
+    pub const BACKGROUND: Self = Self { colour: [185; 3], ..Self::PLAIN };
+
     /// The style of a figure's `index`-th line. The first 72 differ even without colour.
     pub fn series(index: usize) -> Self {
         let (colour, marker) = (COLOURS[index % COLOURS.len()], MARKERS[index % MARKERS.len()]);
@@ -102,7 +108,7 @@ impl Style {
 
 impl Marker {
     /// The corners of a marker that looks as large as the unit circle, which itself has none.
-    pub(super) fn corners(self) -> Vec<[f64; 2]> {
+    pub(crate) fn corners(self) -> Vec<[f64; 2]> {
         let (arms, turn, radii): (usize, f64, &[f64]) = match self {
             Self::Circle => (0, 0.0, &[]),
             Self::Square => (4, 0.125, &[1.25]),
@@ -123,12 +129,16 @@ impl Marker {
     }
 }
 
+/// The colour `share` of the way from one to the other.
+pub fn blend(from: Colour, to: Colour, share: f64) -> Colour {
+    let part = |from: f64, to: f64| (from + share * (to - from)).round() as u8;
+    [0, 1, 2].map(|c| part(from[c].into(), to[c].into()))
+}
+
 /// The heat map's colour at `share` of its scale. It darkens steadily, so it reads in grey.
-pub(super) fn heat(share: f64) -> Colour {
-    const STOPS: [[f64; 3]; 4] =
-        [[253.0, 246.0, 215.0], [165.0, 212.0, 190.0], [72.0, 150.0, 186.0], [34.0, 68.0, 130.0]];
+pub(crate) fn heat(share: f64) -> Colour {
+    const STOPS: [Colour; 4] = [[253, 246, 215], [165, 212, 190], [72, 150, 186], [34, 68, 130]];
     let position = share.clamp(0.0, 1.0) * 3.0;
     let stop = (position as usize).min(2);
-    let (from, to) = (STOPS[stop], STOPS[stop + 1]);
-    [0, 1, 2].map(|c| (from[c] + (position - stop as f64) * (to[c] - from[c])).round() as u8)
+    blend(STOPS[stop], STOPS[stop + 1], position - stop as f64)
 }

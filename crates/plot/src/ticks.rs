@@ -1,7 +1,9 @@
 //! Ticks at round numbers, as many as have room for their labels.
 
-use super::range::Range;
-use super::{Axis, Scale, Text};
+use crate::figure::Axis;
+use crate::scale::{Range, Scale};
+use crate::text::label::Text;
+use crate::text::run::Run;
 
 /// A tick at a share of the axis. A minor one has an empty label.
 pub type Tick = (f64, Text);
@@ -9,14 +11,15 @@ pub type Tick = (f64, Text);
 const MOST_LABELS: usize = 9;
 
 /// The ticks of an axis `length` ems long, on which a label takes up `room(label)` ems.
-pub fn choose(axis: &Axis, range: &Range, length: f64, room: fn(&Text) -> f64) -> Vec<Tick> {
+pub fn choose(axis: &Axis, range: &Range, length: f64, room: fn(&Run) -> f64) -> Vec<Tick> {
     let placed = |ticks: Vec<Tick>| -> Vec<Tick> {
         let inside = ticks.into_iter().filter(|(value, _)| range.holds(*value));
         inside.map(|(value, label)| (range.share(value), label)).collect()
     };
     let fits = |ticks: &Vec<Tick>| {
         ticks.windows(2).all(|pair| {
-            (pair[1].0 - pair[0].0).abs() * length >= room(&pair[0].1).midpoint(room(&pair[1].1))
+            (pair[1].0 - pair[0].0).abs() * length
+                >= room(&pair[0].1.run).midpoint(room(&pair[1].1.run))
         })
     };
     // Thinning leaves the dropped ticks as minor ones, and ends at a single label.

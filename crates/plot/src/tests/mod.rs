@@ -1,0 +1,5 @@
+mod common;
+mod drawing;
+mod layout;
+mod pdf;
+mod text;
