@@ -1,7 +1,12 @@
 //! Everything that the statements speak of, for one graph and one partition.
 
+use crate::bounded::Bounded;
+use crate::conductance::Conductance;
+use crate::error::TheoryError;
+use crate::hubs::Hubs;
 use crate::indicators::{Indicators, Quotient};
-use crate::{Bounded, Conductance, Hubs, Residual, Spectrum, TheoryError};
+use crate::residual::Residual;
+use crate::spectrum::Spectrum;
 use graph::{Cuts, Graph, Partition};
 use spectral::{EigenSettings, Laplacian, lowest_eigenpairs};
 
@@ -11,7 +16,11 @@ pub struct Analysis {
     pub partition: Partition,
     /// `λ₁ … λₖ₊₁`.
     pub eigenvalues: Vec<f64>,
+    /// The same, with their errors.
+    pub lambdas: Vec<Bounded>,
     pub lambda_k_plus_1: Bounded,
+    /// A bound on the distance from the computed `F` to a true one.
+    pub vector_error: f64,
     /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.
     pub degenerate: bool,
     /// Whether the eigensolvers converged, and no partition disproves their result.
@@ -81,9 +90,13 @@ impl Analysis {
         let hubs = Hubs::new(graph.degrees(), &partition);
         let indicators = Indicators::new(graph, &partition, cuts);
         let Quotient { norm, defect } = indicators.quotient(graph, cuts)?;
+        let residual = Residual::new(spectrum, &indicators, &hubs)?;
+        let has_components = cuts.cut() == 0.0 && !spectrum.degenerate();
         Ok(Self {
             eigenvalues: spectrum.eigenvalues(),
+            lambdas: spectrum.lambdas(),
             lambda_k_plus_1: spectrum.lambda_k_plus_1(),
+            vector_error: spectrum.vector_error(),
             degenerate: spectrum.degenerate(),
             converged: spectrum.converged() && !conductance.contradicts_spectrum(),
             xi_min: Bounded::rounded(
@@ -91,7 +104,7 @@ impl Analysis {
             ),
             theta_max: hubs.theta_max(&partition),
             phi: Bounded::rounded(cuts.max_conductance()),
-            residual: Residual::new(spectrum, &indicators, &hubs)?,
+            residual: if has_components { residual.of_components() } else { residual },
             quotient_norm: norm,
             quotient_defect: defect,
             conductance,

@@ -1,12 +1,13 @@
 //! Numbers that carry their numerical error.
 
-use std::ops::{Div, Mul, Sub};
+use serde::{Deserialize, Serialize};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// The relative error allowed for a sum of weights and a few operations on it.
 const ROUNDING: f64 = 1e-13;
 
 /// A computed `value`, whose true counterpart lies in `low..=high`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounded {
     pub value: f64,
     pub low: f64,
@@ -23,9 +24,36 @@ impl Bounded {
         Self { value, low: (value - error).max(0.0), high: value + error }
     }
 
-    /// A quantity that cannot be negative, and has only rounding errors.
+    /// A quantity that has only rounding errors.
     pub fn rounded(value: f64) -> Self {
-        Self::within(value, ROUNDING * value)
+        Self::exact(value).widened(ROUNDING)
+    }
+
+    /// A computed value of which nothing is known.
+    pub fn unbounded(value: f64) -> Self {
+        Self { value, low: f64::NEG_INFINITY, high: f64::INFINITY }
+    }
+
+    /// With each end moved outward by this share of itself.
+    pub fn widened(self, share: f64) -> Self {
+        Self {
+            value: self.value,
+            low: self.low * (1.0 - share * self.low.signum()),
+            high: self.high * (1.0 + share * self.high.signum()),
+        }
+    }
+
+    /// The least interval that holds these ends. An undefined one, such as `∞ − ∞`, could be anything.
+    pub(crate) fn hull(value: f64, ends: &[f64]) -> Self {
+        if ends.iter().any(|end| end.is_nan()) {
+            return Self::unbounded(value);
+        }
+        let (low, high) = ends.iter().fold((value, value), |(l, h), &end| (l.min(end), h.max(end)));
+        Self { value, low, high }
+    }
+
+    pub(crate) fn contains(self, number: f64) -> bool {
+        self.low <= number && number <= self.high
     }
 
     /// The image under a function that does not decrease.
@@ -58,26 +86,34 @@ impl Bounded {
     }
 }
 
-impl Sub for Bounded {
+impl Neg for Bounded {
     type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self {
-            value: self.value - other.value,
-            low: self.low - other.high,
-            high: self.high - other.low,
-        }
+    fn neg(self) -> Self {
+        Self { value: -self.value, low: -self.high, high: -self.low }
     }
 }
 
-/// For factors that are not negative.
+impl Add for Bounded {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::hull(self.value + other.value, &[self.low + other.low, self.high + other.high])
+    }
+}
+
+impl Sub for Bounded {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
 impl Mul for Bounded {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
-        Self {
-            value: self.value * other.value,
-            low: self.low * other.low,
-            high: self.high * other.high,
-        }
+        // An infinite end stands for a large number, whose product with 0 is 0.
+        let times = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
+        let ends = [self.low, self.high].map(|a| [other.low, other.high].map(|b| times(a, b)));
+        Self::hull(self.value * other.value, ends.as_flattened())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The right sides of the statements.
 
-use crate::{Analysis, Bounded};
+use crate::analysis::Analysis;
+use crate::bounded::Bounded;
 use std::f64::consts::FRAC_1_SQRT_2;
 
 impl Analysis {
@@ -50,11 +51,11 @@ impl Analysis {
     /// `2 sin(½ arcsin s)`, for `s` the least of `‖𝓛Ḡ − ḠM‖₂ / (λₖ₊₁ − ‖M‖₂)`, `√(‖M‖₂/λₖ₊₁)` and 1.
     pub fn residual_bound(&self) -> Bounded {
         let room = self.lambda_k_plus_1 - self.quotient_norm;
-        let mut davis_kahan = self.quotient_defect / room;
-        if room.low <= 0.0 {
-            // A denominator that may be 0 gives no bound, whatever its computed value.
-            davis_kahan.value = f64::INFINITY;
-        }
+        // A denominator that may be 0 gives no bound, whatever its computed value.
+        let davis_kahan = match room.low > 0.0 {
+            true => self.quotient_defect / room,
+            false => Bounded::exact(f64::INFINITY),
+        };
         let sine = davis_kahan.min((self.quotient_norm / self.lambda_k_plus_1).sqrt());
         sine.map(|sine| 2.0 * (sine.min(1.0).asin() / 2.0).sin())
     }

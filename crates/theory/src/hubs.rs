@@ -1,6 +1,6 @@
 //! What the degrees alone determine: `I*`, `ξ` and `θ`.
 
-use crate::Bounded;
+use crate::bounded::Bounded;
 use graph::Partition;
 
 /// Degrees within this relative distance are a tie.

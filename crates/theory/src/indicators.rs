@@ -1,6 +1,7 @@
 //! The matrix `Ḡ`, and how far its span is from being invariant under `𝓛`.
 
-use crate::{Bounded, TheoryError};
+use crate::bounded::Bounded;
+use crate::error::TheoryError;
 use faer::{Mat, MatRef};
 use graph::{CHUNK_ROWS, Cuts, Graph, Partition, Points};
 use rayon::prelude::*;

@@ -22,33 +22,37 @@
 //! ```
 
 mod analysis;
+mod arrays;
 mod bounded;
 mod bounds;
+mod cell;
+mod column;
 mod conductance;
+mod error;
+pub mod expression;
 mod hubs;
 mod indicators;
+mod judge;
+pub mod names;
+mod quantities;
 mod residual;
 mod spectrum;
 mod statements;
 mod verdict;
 
 pub use analysis::{Analysis, analyze};
+pub use arrays::{ARRAYS, Array, Arrays};
 pub use bounded::Bounded;
+pub use cell::{Cell, Kind};
+pub use column::{Column, Depends, Natural, Role};
 pub use conductance::{
     Certificate, Conductance, EXACT_UP_TO, PhiStatus, Proof, SEARCH_UP_TO, exact_optimum,
 };
+pub use error::TheoryError;
 pub use hubs::Hubs;
+pub use judge::{Claim, Judgement, Origin};
+pub use quantities::{Evidence, QUANTITIES, Quantity, SPECTRUM_CONVERGED, Selection};
 pub use residual::{Residual, recovery_margin};
 pub use spectrum::Spectrum;
-pub use statements::{STATEMENTS, statement};
-pub use verdict::{Claim, Judgement, Origin, Selection, Sides, Statement, Verdict};
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TheoryError {
-    #[error("the partition has {found} vertices, but the graph has {expected}")]
-    WrongVertexCount { found: usize, expected: usize },
-    #[error("the partition has {found} clusters, but k is {expected}")]
-    WrongClusterCount { found: usize, expected: usize },
-    #[error(transparent)]
-    Spectral(#[from] spectral::SpectralError),
-}
+pub use statements::{STATEMENTS, Statement, statement};
+pub use verdict::Verdict;

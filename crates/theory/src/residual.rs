@@ -1,8 +1,10 @@
 //! `R = F U − Ḡ`, and what follows from its rows.
 
-use crate::hubs::bounded_theta;
+use crate::bounded::Bounded;
+use crate::error::TheoryError;
+use crate::hubs::{Hubs, bounded_theta};
 use crate::indicators::{Indicators, for_each_row, spectral_norm};
-use crate::{Bounded, Hubs, Spectrum, TheoryError};
+use crate::spectrum::Spectrum;
 use faer::Mat;
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
@@ -26,6 +28,18 @@ pub struct Residual {
     pub relative: Bounded,
     /// [`recovery_margin`] of `I*`.
     pub margin: Option<Bounded>,
+    /// `U`.
+    rotation: Mat<f64>,
+    /// A bound on the error of each row of `R`.
+    pub(crate) row_error: f64,
+}
+
+fn rows(vectors: &Points, rotation: &Mat<f64>, indicators: &Indicators) -> Points {
+    let mut residual = times(vectors, rotation.as_ref());
+    for_each_row(&mut residual, |v, row| {
+        row[indicators.partition.cluster_of(v)] -= indicators.entries[v]
+    });
+    residual
 }
 
 impl Residual {
@@ -37,8 +51,7 @@ impl Residual {
         let (vectors, partition, error) =
             (&spectrum.pairs.vectors, indicators.partition, spectrum.vector_error());
         let rotation = polar(view(&indicators.overlaps(vectors)).transpose())?;
-        let mut residual = times(vectors, rotation.as_ref());
-        for_each_row(&mut residual, |v, row| row[partition.cluster_of(v)] -= indicators.entries[v]);
+        let residual = rows(vectors, &rotation, indicators);
         let (norm, gram) = spectral_norm(&residual)?;
 
         // RᵀR = 2(I − C) with C = UᵀFᵀḠ, so I − C² = RᵀR − (RᵀR)²/4, where little cancels.
@@ -78,11 +91,29 @@ impl Residual {
             vertexwise,
             relative,
             margin: recovery_margin(vectors, &hubs.i_star, error),
+            rotation,
+            row_error,
         })
+    }
+
+    /// `R` itself, which is too large to keep.
+    pub(crate) fn matrix(&self, vectors: &Points, indicators: &Indicators) -> Points {
+        rows(vectors, &self.rotation, indicators)
+    }
+
+    /// Where the clusters are the components, `F` spans `Ḡ` and `R` is 0. What was computed then
+    /// counts as that, unless it is beyond its error.
+    pub(crate) fn of_components(mut self) -> Self {
+        for size in [&mut self.norm, &mut self.structure_error] {
+            if size.low == 0.0 {
+                *size = Bounded::exact(0.0);
+            }
+        }
+        self
     }
 }
 
-fn length(values: impl Iterator<Item = f64>) -> f64 {
+pub(crate) fn length(values: impl Iterator<Item = f64>) -> f64 {
     values.map(|x| x * x).sum::<f64>().sqrt()
 }
 

@@ -1,6 +1,7 @@
 //! `F` and `λ₁ … λₖ₊₁`, with their errors.
 
-use crate::{Bounded, TheoryError};
+use crate::bounded::Bounded;
+use crate::error::TheoryError;
 use spectral::{Eigenpairs, Estimate, Laplacian, next_eigenvalue};
 
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,18 @@ impl<'a> Spectrum<'a> {
     /// `λ₁ … λₖ₊₁`.
     pub fn eigenvalues(&self) -> Vec<f64> {
         self.pairs.values.iter().copied().chain([self.next.value]).collect()
+    }
+
+    /// `λ₁ … λₖ₊₁` with their errors. An eigenvalue that was missed is no lower than the lower end
+    /// of the last, and the zeros are counted, not computed.
+    pub fn lambdas(&self) -> Vec<Bounded> {
+        let next = self.lambda_k_plus_1();
+        let bounded = |&value: &f64| {
+            let error = if value == 0.0 { 0.0 } else { self.pairs.residual };
+            let own = Bounded::within(value, error);
+            Bounded { low: own.low.min(next.low), ..own }
+        };
+        self.pairs.values.iter().map(bounded).chain([next]).collect()
     }
 
     pub fn lambda_k_plus_1(&self) -> Bounded {

@@ -1,92 +1,159 @@
 //! The statements that are checked. Columns, verdicts, report lines and curves follow from these.
 
-use crate::{Claim, Origin, Sides, Statement};
-use std::f64::consts::{FRAC_PI_8, SQRT_2};
+use crate::analysis::Analysis;
+use crate::expression::Expression;
+use crate::judge::{Claim, Judgement, Origin};
+use crate::quantities::{Evidence, Selection};
+
+/// Conditions over the names of quantities, as a conjecture has them. An empty one is true.
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    pub name: &'static str,
+    /// Its name in a figure, if that is not `name`.
+    pub title: &'static str,
+    pub origin: Origin,
+    /// Whether reports and standard figures lead with it: the paper's theorems and our strongest.
+    pub leads: bool,
+    /// What it says, for people, if that is not its conditions.
+    pub text: &'static str,
+    /// When it says anything at all. This has no part in the ratio.
+    pub given: &'static str,
+    pub premise: &'static str,
+    pub conclusion: &'static str,
+}
+
+const OURS: Statement =
+    Statement { origin: Origin::Ours, given: "lambda_k_plus_1 > 0", ..Statement::CONJECTURE };
+const PAPER: Statement = Statement { origin: Origin::Paper, leads: true, ..OURS };
 
 pub static STATEMENTS: [Statement; 11] = [
     Statement {
         name: "structure",
-        origin: Origin::Paper,
         text: "max ‖ḡ − FFᵀḡ‖² ≤ φ/λ(k+1)",
-        sides: |a| Sides { left: a.residual.structure_error, right: a.structure_bound() },
-        claim: Claim::AtMost { always: 1.0 },
+        given: "structure_bound < 1",
+        conclusion: "structure_error <= structure_bound",
+        leads: false,
+        ..PAPER
     },
     Statement {
         name: "theorem1",
-        origin: Origin::Paper,
+        title: "Theorem 1",
         text: "φ < λ(k+1)(1 − θ)²ξ²/16k gives I = I*",
-        sides: |a| Sides { left: a.phi, right: a.theorem1_bound() },
-        claim: Claim::SelectsHubs,
+        premise: "phi_partition < theorem1_bound",
+        conclusion: "recovered",
+        ..PAPER
     },
     Statement {
         name: "theorem2",
-        origin: Origin::Paper,
+        title: "Theorem 2",
         text: "‖R‖ ≤ 2√(kφ/λ(k+1))",
-        sides: |a| Sides { left: a.residual.norm, right: a.theorem2_bound() },
-        claim: Claim::AtMost { always: SQRT_2 },
+        given: "theorem2_bound < sqrt(2)",
+        conclusion: "residual_norm <= theorem2_bound",
+        ..PAPER
     },
     Statement {
         name: "theorem3",
-        origin: Origin::Paper,
+        title: "Theorem 3",
         text: "‖R‖ < (1 − θ)ξ/2 makes the active set I*",
-        sides: |a| Sides { left: a.residual.norm, right: a.theorem3_bound() },
-        claim: Claim::TouchesHubs,
+        premise: "residual_norm < theorem3_bound",
+        conclusion: "active_is_i_star",
+        ..PAPER
     },
     Statement {
         name: "sharp1",
-        origin: Origin::Ours,
         text: "φ < λ(k+1)(1 − θ)²ξ²/8 gives I = I*",
-        sides: |a| Sides { left: a.phi, right: a.sharp1_bound() },
-        claim: Claim::SelectsHubs,
+        premise: "phi_partition < sharp1_bound",
+        conclusion: "recovered",
+        ..OURS
     },
     Statement {
         name: "sharp2",
-        origin: Origin::Ours,
         text: "‖R‖ ≤ 2√(φ/λ(k+1))",
-        sides: |a| Sides { left: a.residual.norm, right: a.sharp2_bound() },
-        claim: Claim::AtMost { always: SQRT_2 },
+        given: "sharp2_bound < sqrt(2)",
+        conclusion: "residual_norm <= sharp2_bound",
+        ..OURS
     },
     Statement {
         name: "sharp3",
-        origin: Origin::Ours,
         text: "‖R‖ < (1 − θ)ξ/√2 makes the active set I*",
-        sides: |a| Sides { left: a.residual.norm, right: a.sharp3_bound() },
-        claim: Claim::TouchesHubs,
+        premise: "residual_norm < sharp3_bound",
+        conclusion: "active_is_i_star",
+        ..OURS
     },
     Statement {
         name: "davis_kahan",
-        origin: Origin::Ours,
+        title: "Davis–Kahan",
         text: "‖R‖ ≤ residual_bound",
-        sides: |a| Sides { left: a.residual.norm, right: a.residual_bound() },
-        claim: Claim::AtMost { always: SQRT_2 },
+        given: "residual_bound < sqrt(2)",
+        conclusion: "residual_norm <= residual_bound",
+        ..OURS
     },
     Statement {
         name: "residual",
-        origin: Origin::Ours,
         text: "residual_bound < (1 − θ)ξ/√2 gives I = I*",
-        sides: |a| Sides { left: a.residual_bound(), right: a.sharp3_bound() },
-        claim: Claim::SelectsHubs,
+        premise: "residual_bound < sharp3_bound",
+        conclusion: "recovered",
+        ..OURS
     },
     Statement {
         name: "vertexwise",
-        origin: Origin::Ours,
         text: "max ‖rⱼ − θⱼr(hub)‖/(1 − θⱼ) < ξ − ‖R(I*)‖ makes the active set I*",
-        sides: |a| Sides { left: a.residual.vertexwise, right: a.xi_min - a.residual.hub_norm },
-        claim: Claim::TouchesHubs,
+        premise: "vertexwise_residual < xi_min - hub_residual",
+        conclusion: "active_is_i_star",
+        leads: true,
+        ..OURS
     },
     Statement {
         name: "whole_partition",
-        origin: Origin::Ours,
         text: "max ‖rⱼ‖/√(dⱼ/μ) < sin(π/8), with I one per cluster, gives the partition",
-        sides: |a| Sides {
-            left: a.residual.relative,
-            right: crate::Bounded::rounded(FRAC_PI_8.sin()),
-        },
-        claim: Claim::ReturnsPartition,
+        given: "lambda_k_plus_1 > 0 and one_per_cluster",
+        premise: "relative_residual < sin(pi / 8)",
+        conclusion: "partition_recovered",
+        ..OURS
     },
 ];
 
 /// The statement of this name.
 pub fn statement(name: &str) -> Option<&'static Statement> {
     STATEMENTS.iter().find(|statement| statement.name == name)
+}
+
+impl Statement {
+    /// The defaults for a statement of your own, which needs a name and a conclusion.
+    pub const CONJECTURE: Self = Self {
+        name: "",
+        title: "",
+        origin: Origin::Conjecture,
+        leads: false,
+        text: "",
+        given: "",
+        premise: "",
+        conclusion: "",
+    };
+
+    /// # Errors
+    /// If one of its conditions is no expression.
+    pub fn claim(&self) -> Result<Claim, String> {
+        let parse = |text: &str| (!text.is_empty()).then(|| Expression::parse(text)).transpose();
+        let or = |text: &str, default: String| if text.is_empty() { default } else { text.into() };
+        Ok(Claim {
+            name: self.name.into(),
+            title: or(self.title, self.name.into()),
+            origin: self.origin,
+            text: or(self.text, Claim::spelled(self.premise, self.conclusion)),
+            given: parse(self.given)?,
+            premise: parse(self.premise)?,
+            conclusion: Expression::parse(self.conclusion)?,
+        })
+    }
+
+    /// Judges it on one graph, over the built-in quantities.
+    ///
+    /// # Panics
+    /// If one of its conditions is no expression.
+    pub fn judge(&self, analysis: &Analysis, selection: &Selection) -> Judgement {
+        let (claim, evidence) =
+            (self.claim().expect("a statement"), Evidence { analysis, selection });
+        claim.judge(&|part| part.evaluate(&|name| evidence.cell(name)), analysis.converged)
+    }
 }

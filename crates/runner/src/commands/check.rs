@@ -7,7 +7,7 @@ use crate::trial::{Checked, Input, Judged, Schema};
 use serde_json::{Value, json};
 use spectral::EigenSettings;
 use std::path::PathBuf;
-use theory::{Claim, PhiStatus, STATEMENTS};
+use theory::{PhiStatus, STATEMENTS};
 
 /// Check the theorems on one graph
 #[derive(clap::Args)]
@@ -154,9 +154,9 @@ fn report(one: &OneGraph, checked: &Checked) -> String {
             .to_vec(),
     ];
     rows.extend(STATEMENTS.iter().zip(&checked.judgements).map(|(statement, judgement)| {
-        let relation = if matches!(statement.claim, Claim::AtMost { .. }) { "≤?" } else { "<?" };
+        let relation = if statement.premise.is_empty() { "≤?" } else { "<?" };
         let [left, right, ratio] =
-            [Some(judgement.sides.left.value), Some(judgement.sides.right.value), judgement.ratio]
+            [judgement.sides.map(|s| s.left.value), judgement.sides.map(|s| s.right.value), judgement.ratio]
                 .map(|value| value.map_or("-".into(), |value| significant(value, 4)));
         [
             statement.name,

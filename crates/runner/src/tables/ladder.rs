@@ -70,7 +70,7 @@ impl<'a> Ladder<'a> {
             ["n", "phi_partition", "partition_optimal"].map(|name| layout.find(name));
         let [bound, margin] =
             ["certificate_bound", "recovery_margin"].map(|name| layout.find(name));
-        let statements = STATEMENTS.iter().filter(|s| s.claim.recovers_hubs()).map(|s| s.name);
+        let statements = STATEMENTS.iter().filter(|s| ["recovered", "active_is_i_star"].contains(&s.conclusion)).map(|s| s.name);
         let conjectures =
             experiment.conjectures.iter().filter(|c| !c.is_bound).map(|c| c.name.as_str());
         let condition = |name: &str, has_shortfall, ratio| Condition {

@@ -4,7 +4,7 @@ use super::layout::Origin;
 use super::{Layout, Row, Sheet, text_column, trial_id};
 use crate::cell::{Cell, Column, Kind};
 use crate::config::Experiment;
-use theory::{Claim, STATEMENTS, Verdict};
+use theory::{STATEMENTS, Verdict};
 
 /// The statements and the conjectures that an experiment judges.
 pub fn statement_names(experiment: &Experiment) -> impl Iterator<Item = &str> {
@@ -72,12 +72,7 @@ impl Verdicts {
             .iter()
             .filter(|statement| trials.find(statement.name).is_some())
             .map(|statement| {
-                let outcome = match statement.claim {
-                    Claim::AtMost { .. } => "",
-                    Claim::SelectsHubs => "recovered",
-                    Claim::TouchesHubs => "active_is_i_star",
-                    Claim::ReturnsPartition => "partition_recovered",
-                };
+                let outcome = if statement.premise.is_empty() { "" } else { statement.conclusion };
                 line(
                     statement.name,
                     statement.origin.name(),

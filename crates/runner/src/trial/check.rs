@@ -81,6 +81,6 @@ impl<'a> Checked<'a> {
     pub fn inequality_holds(&self, name: &str) -> bool {
         let own =
             STATEMENTS.iter().zip(&self.judgements).find(|(statement, _)| statement.name == name);
-        own.is_some_and(|(_, judgement)| judgement.sides.left.value < judgement.sides.right.value)
+        own.is_some_and(|(_, judgement)| judgement.ratio.is_some_and(|ratio| ratio < 1.0))
     }
 }

@@ -126,7 +126,7 @@ impl Checked<'_> {
         let verdicts = self
             .judgements
             .iter()
-            .flat_map(|j| [j.verdict.name().into(), j.applies.into(), j.ratio.into()]);
+            .flat_map(|j| [j.verdict.name().into(), j.applies().into(), j.ratio.into()]);
         OF_THEORY.iter().map(|(_, _, value)| value(self)).chain(verdicts).collect()
     }
 }

@@ -58,7 +58,7 @@ fn a_wrong_output_is_a_violation() {
 fn a_false_constant_is_a_violation() {
     let a = analysis_of("theorem3-only");
     let too_small = Statement {
-        sides: |a| Sides { left: a.residual.norm, right: a.theorem2_bound() * 0.01 },
+        conclusion: "residual_norm <= theorem2_bound * 0.01",
         ..*statement("theorem2").unwrap()
     };
     assert_eq!(too_small.judge(&a, &right_answer(&a)).verdict, Verdict::Violated);
@@ -70,7 +70,7 @@ fn a_false_constant_is_a_violation() {
         ..right_answer(&a)
     };
     let too_wide = Statement {
-        sides: |a| Sides { left: a.phi, right: a.theorem1_bound() * 1e8 },
+        premise: "phi_partition < theorem1_bound * 1e8",
         ..*statement("theorem1").unwrap()
     };
     assert_eq!(too_wide.judge(&a, &real).verdict, Verdict::Violated);
@@ -78,15 +78,35 @@ fn a_false_constant_is_a_violation() {
 
 #[test]
 fn a_premise_within_error_is_undecided() {
+    let mut a = analysis_of("theorem1-holds");
+    a.phi = Bounded::within(0.999 * a.theorem1_bound().value, 0.01 * a.theorem1_bound().value);
+    let judgement = statement("theorem1").unwrap().judge(&a, &right_answer(&a));
+    assert_eq!(judgement.verdict, Verdict::Undecided);
+}
+
+#[test]
+fn a_bound_that_is_false_by_a_large_factor_is_violated_however_small_its_sides() {
+    let a = analysis_of("tiny-cut");
+    assert!(a.residual.structure_error.high < 1e-12);
+    for (conclusion, verdict) in [
+        ("structure_error <= phi_partition^3", Verdict::Violated),
+        ("structure_error <= 0", Verdict::Violated),
+        ("structure_error * 1e-30 <= structure_bound * 1e-30", Verdict::Holds),
+    ] {
+        let judged = Statement { conclusion, ..Statement::CONJECTURE }.judge(&a, &right_answer(&a));
+        assert_eq!(judged.verdict, verdict, "{conclusion}");
+    }
+}
+
+#[test]
+fn every_statement_speaks_of_quantities() {
     let a = analysis_of("theorem1-holds");
-    let on_the_line = Statement {
-        sides: |a| Sides {
-            left: Bounded::exact(a.theorem1_bound().value),
-            right: a.theorem1_bound(),
-        },
-        ..*statement("theorem1").unwrap()
-    };
-    assert_eq!(on_the_line.judge(&a, &right_answer(&a)).verdict, Verdict::Undecided);
+    let evidence = Evidence { analysis: &a, selection: &right_answer(&a) };
+    for claim in STATEMENTS.iter().map(|statement| statement.claim().unwrap()) {
+        for name in claim.expressions().flat_map(|part| part.names()) {
+            assert_ne!(evidence.cell(name), Cell::Null, "{name} of {}", claim.name);
+        }
+    }
 }
 
 #[test]
@@ -115,7 +135,7 @@ fn a_runner_up_within_the_boundary_rule_is_undecided() {
     let a = analyze(&graph, &Partition::new(vec![0, 0, 0, 1, 1, 1])).unwrap();
     let all_touch = Selection { active_set: &[0, 1, 2, 3, 4, 5], ..right_answer(&a) };
     let judgement = statement("theorem3").unwrap().judge(&a, &all_touch);
-    assert_eq!((judgement.applies, judgement.verdict), (true, Verdict::Undecided));
+    assert_eq!((judgement.applies(), judgement.verdict), (true, Verdict::Undecided));
 }
 
 #[test]
@@ -143,7 +163,11 @@ fn long_sums_of_equal_weights_violate_nothing() {
         let stars = Graph::from_edges(2 * m, spokes.chain([(0, m, bridge)])).unwrap();
         let a =
             analyze(&stars, &Partition::new((0..2 * m).map(|v| (v / m) as u32).collect())).unwrap();
-        assert_eq!(with_verdict(Verdict::Holds, &a, right_answer(&a)).len(), STATEMENTS.len());
+        // With the bridge, both sides of `davis_kahan` are as small as the error of F.
+        let undecided = with_verdict(Verdict::Undecided, &a, right_answer(&a));
+        assert_eq!(undecided, ["davis_kahan"][..usize::from(bridge > 0.0)]);
+        let holds = with_verdict(Verdict::Holds, &a, right_answer(&a));
+        assert_eq!(holds.len() + undecided.len(), STATEMENTS.len());
     }
 }
 
