@@ -1,7 +1,7 @@
 //! Everything that the statements speak of, for one graph and one partition.
 
 use crate::bounded::Bounded;
-use crate::conductance::Conductance;
+use crate::conductance::{Budget, Conductance};
 use crate::error::TheoryError;
 use crate::hubs::Hubs;
 use crate::indicators::{Indicators, Quotient};
@@ -60,8 +60,19 @@ impl Analysis {
         partition: &Partition,
         rivals: &dyn Fn() -> Vec<Partition>,
     ) -> Result<Self, TheoryError> {
+        Self::with_budget(graph, spectrum, partition, rivals, Budget::SWEEP)
+    }
+
+    /// [`Self::new`], with this budget for the search for `φ_G(k)`.
+    pub fn with_budget(
+        graph: &Graph,
+        spectrum: &Spectrum,
+        partition: &Partition,
+        rivals: &dyn Fn() -> Vec<Partition>,
+        budget: Budget,
+    ) -> Result<Self, TheoryError> {
         let cuts = checked_cuts(graph, spectrum, partition)?;
-        let conductance = Conductance::new(graph, spectrum, partition, &cuts, rivals)?;
+        let conductance = Conductance::new(graph, spectrum, partition, &cuts, rivals, budget)?;
         Self::assemble(graph, spectrum, partition.clone(), &cuts, conductance)
     }
 
@@ -71,8 +82,18 @@ impl Analysis {
         spectrum: &Spectrum,
         start: &Partition,
     ) -> Result<Self, TheoryError> {
+        Self::of_best_with_budget(graph, spectrum, start, Budget::SWEEP)
+    }
+
+    /// [`Self::of_best`], with this budget for the search for `φ_G(k)`.
+    pub fn of_best_with_budget(
+        graph: &Graph,
+        spectrum: &Spectrum,
+        start: &Partition,
+        budget: Budget,
+    ) -> Result<Self, TheoryError> {
         let mut cuts = checked_cuts(graph, spectrum, start)?;
-        let mut conductance = Conductance::new(graph, spectrum, start, &cuts, &Vec::new)?;
+        let mut conductance = Conductance::new(graph, spectrum, start, &cuts, &Vec::new, budget)?;
         if conductance.best != *start {
             cuts = Cuts::new(graph, &conductance.best);
             conductance = conductance.judging_best(graph, spectrum, &cuts)?;

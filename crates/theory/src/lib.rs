@@ -46,7 +46,7 @@ pub use bounded::Bounded;
 pub use cell::{Cell, Kind};
 pub use column::{Column, Depends, Natural, Role};
 pub use conductance::{
-    Certificate, Conductance, EXACT_UP_TO, PhiStatus, Proof, SEARCH_UP_TO, exact_optimum,
+    Budget, Certificate, Conductance, EXACT_UP_TO, PhiStatus, Progress, Proof, exact_optimum,
 };
 pub use error::TheoryError;
 pub use hubs::Hubs;

@@ -66,11 +66,4 @@ impl<'a> Spectrum<'a> {
             * crate::bounded::quotient(self.pairs.residual, self.gap()).min(1.0)
             + ORTHONORMALITY
     }
-
-    /// `max(λₖ/2, (λ₁ + … + λₖ)/k) ≤ φ_G(k)`.
-    pub fn phi_lower_bound(&self) -> Bounded {
-        let values = &self.pairs.values;
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        Bounded::within(mean.max(values[values.len() - 1] / 2.0), self.pairs.residual)
-    }
 }

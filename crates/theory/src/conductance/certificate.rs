@@ -1,10 +1,15 @@
 //! Proofs that a partition is optimal, at any size. Each needs a `γ ≤ λₖ₊₁(𝓛_in)`, where `𝓛_in` is
 //! the Laplacian of the edges inside the clusters, normalised by the whole graph's degrees.
 
-use super::Proof;
-use crate::{Bounded, Spectrum, TheoryError};
+use super::networks::Anchor;
+use super::status::Proof;
+use crate::bounded::Bounded;
+use crate::error::TheoryError;
+use crate::spectrum::Spectrum;
 use graph::{Cuts, Graph, Partition};
-use spectral::{EigenSettings, Laplacian, lowest_eigenpairs, next_eigenvalue};
+use spectral::{
+    EigenSettings, Estimate, Laplacian, lowest_eigenpairs, next_eigenvalue, next_eigenvalue_above,
+};
 
 /// The relative margin by which an inequality must hold, for the rounding errors of both sides.
 const MARGIN: f64 = 1e-10;
@@ -24,6 +29,10 @@ pub struct Certificate {
     /// `λₖ₊₁(𝓛_in)`, computed only where it could prove more than Weyl's `γ`.
     pub inside_gap: Option<f64>,
     pub(super) shown: Option<(Strength, Proof)>,
+    /// Whether Weyl's `γ` would show more with the value of `λₖ₊₁` than with its lower end.
+    pub(super) gains_from_tighter_gap: bool,
+    /// The best lower end of `γ`.
+    gamma: f64,
 }
 
 /// What the certificates need to know of a partition, besides `γ`.
@@ -39,9 +48,11 @@ struct Shape<'a> {
 }
 
 impl Certificate {
+    /// Nothing is shown unless the spectrum is `trusted`.
     pub(super) fn new(
         graph: &Graph,
         spectrum: &Spectrum,
+        trusted: bool,
         partition: &Partition,
         cuts: &Cuts,
     ) -> Result<Self, TheoryError> {
@@ -52,21 +63,48 @@ impl Certificate {
             volume_bound: weyl.value * shape.split_cost,
             majority_bound: weyl.value / 2.0 - shape.leak,
             inside_gap: None,
-            shown: shape.shows(weyl.low, Proof::Weyl).filter(|_| spectrum.converged()),
+            shown: shape.shows(weyl.low, Proof::Weyl).filter(|_| trusted),
+            gains_from_tighter_gap: false,
+            gamma: weyl.low,
         };
+        if !trusted {
+            return Ok(certificate);
+        }
         // 𝓛_in ≤ 𝓛, so λₖ₊₁ is the most that the second solve can give.
         let strength = |shown: Option<(Strength, Proof)>| shown.map(|(strength, _)| strength);
         if strength(shape.shows(lambda.high, Proof::InsideGap)) > strength(certificate.shown)
-            && let Some(gap) = inside_gap(graph, partition)?
+            && let Some(gap) = inside_gap(graph, partition, |gamma| {
+                strength(shape.shows(gamma, Proof::InsideGap))
+            })?
         {
             certificate.inside_gap = Some(gap.value);
             certificate.majority_bound = gap.value / 2.0 - shape.leak;
+            certificate.gamma = certificate.gamma.max(gap.low);
             let shown = shape.shows(gap.low, Proof::InsideGap);
             if strength(shown) > strength(certificate.shown) {
                 certificate.shown = shown;
             }
         }
+        certificate.gains_from_tighter_gap =
+            strength(shape.shows(weyl.value, Proof::Weyl)) > strength(certificate.shown);
         Ok(certificate)
+    }
+
+    /// This certificate's partition, of conductance `phi`, as an anchor for the search if it may
+    /// serve as one. That needs `φ ≤ γ/2`.
+    pub(super) fn anchor(
+        &self,
+        graph: &Graph,
+        spectrum: &Spectrum,
+        partition: &Partition,
+        phi: f64,
+    ) -> Result<Option<Anchor>, TheoryError> {
+        let mut gap = self.gamma;
+        if self.inside_gap.is_none() && phi <= spectrum.lambda_k_plus_1().high / 2.0 {
+            let inside = inside_gap(graph, partition, |gamma| phi <= gamma / 2.0)?;
+            gap = inside.map_or(gap, |inside| gap.max(inside.low));
+        }
+        Ok((phi <= gap / 2.0).then(|| Anchor { partition: partition.clone(), gap }))
     }
 }
 
@@ -111,12 +149,25 @@ impl<'a> Shape<'a> {
     }
 }
 
-/// `λₖ₊₁(𝓛_in)`, or `None` if its solver did not converge.
-fn inside_gap(graph: &Graph, partition: &Partition) -> Result<Option<Bounded>, TheoryError> {
+/// `λₖ₊₁(𝓛_in)`, or `None` if its solver did not converge. Its lower end is raised until it is worth
+/// as much as its value, by a `worth` that does not decrease.
+fn inside_gap<T: PartialOrd>(
+    graph: &Graph,
+    partition: &Partition,
+    worth: impl Fn(f64) -> T,
+) -> Result<Option<Estimate>, TheoryError> {
     let inside = graph.inside(partition);
     let laplacian = Laplacian::with_mass(&inside, graph.degrees())?;
     let pairs =
         lowest_eigenpairs(&laplacian, partition.cluster_count(), &EigenSettings::for_theory(), 0)?;
     let gap = next_eigenvalue(&laplacian, &pairs, 0)?;
-    Ok(gap.converged.then(|| Bounded::within(gap.value, gap.error)))
+    if !gap.converged || worth(gap.low) >= worth(gap.value) {
+        return Ok(gap.converged.then_some(gap));
+    }
+    let (mut short, mut enough) = (gap.low, gap.value);
+    for _ in 0..f64::MANTISSA_DIGITS {
+        let middle = short.midpoint(enough);
+        *if worth(middle) < worth(gap.value) { &mut short } else { &mut enough } = middle;
+    }
+    Ok(Some(next_eigenvalue_above(&laplacian, &pairs, gap, enough, 0)))
 }

@@ -3,8 +3,8 @@
 //! A set is *good* when its conductance is below the threshold. A union of good sets is good, so
 //! a set that cannot be split into `j` good parts cannot be split into more.
 
+use super::limits::{EXACT_UP_TO, to_beat};
 use super::profiles::{Groups, Profiles, Set, lowest, size, subsets};
-use super::to_beat;
 use super::twins::{most_alike_first, twin_classes};
 use graph::{Graph, Partition};
 
@@ -171,7 +171,7 @@ impl Search<'_> {
         let fixed = if parts == 2 { lowest(high) } else { 0 };
         let room = |own: Set| (size(set) / parts).checked_sub(size(own));
         let possible = groups.within(total).fold(0, |counts, count| counts | 1 << count);
-        let (mut open, mut small_sets, mut sets_with) = (Vec::new(), 0, [0; super::EXACT_UP_TO]);
+        let (mut open, mut small_sets, mut sets_with) = (Vec::new(), 0, [0; EXACT_UP_TO]);
         for own in subsets(high ^ fixed).map(|others| others | fixed) {
             // Reversed, bit `count` tells of the rest's count `total − count`.
             let of_rest = self.open_counts(parts - 1, high ^ own).reverse_bits() >> (63 - total);

@@ -1,11 +1,12 @@
 //! Vertices that are interchangeable, or nearly so.
 
+use super::limits::EXACT_UP_TO;
 use super::profiles::{Set, lowest, size};
 use graph::Graph;
 
 /// How far two vertices are from being interchangeable: 0 for twins, and at most 1.
 fn unlikeness(graph: &Graph, u: usize, v: usize) -> f64 {
-    let mut difference = [0.0; super::EXACT_UP_TO];
+    let mut difference = [0.0; EXACT_UP_TO];
     graph.neighbours(u).filter(|&(x, _)| x != v).for_each(|(x, w)| difference[x] += w);
     graph.neighbours(v).filter(|&(x, _)| x != u).for_each(|(x, w)| difference[x] -= w);
     difference.iter().map(|x| x.abs()).sum::<f64>() / (graph.degrees()[u] + graph.degrees()[v])

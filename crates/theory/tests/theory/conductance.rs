@@ -1,8 +1,9 @@
 use crate::case;
-use graph::models::{BlockModel, RandomWeighted, RingOfCliques};
+use graph::models::{BlockModel, Planted, RandomWeighted, RingOfCliques};
 use graph::{Cuts, Graph, Partition};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use spectral::{EigenSettings, Eigenpairs, Estimate, Laplacian, lowest_eigenpairs};
 use theory::*;
 
 /// The conductance of every partition into `k` parts, ascending.
@@ -124,7 +125,7 @@ fn the_majority_certificate_reaches_past_the_volume_one_with_huge_hubs() {
 
 #[test]
 fn a_large_uncertified_graph_gets_a_bracket() {
-    let case = case("unit-weights");
+    let case = BlockModel::planted(vec![100; 2], 0.3, 0.1).draw(1).unwrap();
     let a = analyze(&case.graph, &case.partition).unwrap();
     assert_eq!(
         (a.conductance.status, a.conductance.partition_optimal),
@@ -152,4 +153,118 @@ fn closed_forms_at_and_past_the_limit() {
         .draw(1)
         .unwrap();
     assert!(close(phi_optimum(&ring.graph, 2), 2.0 / 184.0));
+}
+
+fn lowest_pairs(graph: &Graph, k: usize) -> Eigenpairs {
+    let laplacian = Laplacian::normalized(graph).unwrap();
+    lowest_eigenpairs(&laplacian, k, &EigenSettings::for_theory(), 0).unwrap()
+}
+
+fn spectrum_of<'a>(graph: &Graph, pairs: &'a Eigenpairs) -> Spectrum<'a> {
+    Spectrum::new(&Laplacian::normalized(graph).unwrap(), pairs, 0).unwrap()
+}
+
+/// What is proved from `start` within the budget.
+fn searched(graph: &Graph, start: &Partition, budget: Budget) -> Conductance {
+    let pairs = lowest_pairs(graph, start.cluster_count());
+    Analysis::of_best_with_budget(graph, &spectrum_of(graph, &pairs), start, budget)
+        .unwrap()
+        .conductance
+}
+
+/// A poor partition: the vertices are dealt out in turn.
+fn dealt(graph: &Graph, k: usize) -> Partition {
+    Partition::new((0..graph.vertex_count()).map(|v| (v % k) as u32).collect())
+}
+
+fn ring(sizes: Vec<usize>, cross_weight: f64) -> Planted {
+    RingOfCliques { sizes, cross_weight, weight_spread: 1.0 }.draw(1).unwrap()
+}
+
+#[test]
+fn flows_find_and_prove_closed_forms_on_hundreds_of_vertices() {
+    for (cliques, k) in [(12, 2), (9, 3), (7, 3)] {
+        let graph = ring(vec![20; cliques], 1.0).graph;
+        let known = searched(&graph, &dealt(&graph, k), Budget::check(1.0));
+        assert_eq!((known.status, known.proof), (PhiStatus::Exact, Proof::Search));
+        assert!(close(known.upper, 2.0 / (382 * (cliques / k)) as f64), "{cliques} cliques");
+        assert_eq!(Cuts::new(&graph, &known.best).max_conductance(), known.lower);
+    }
+}
+
+#[test]
+fn an_anchor_proves_a_block_model_optimal_past_the_certificates() {
+    let planted = BlockModel::planted(vec![100; 3], 0.3, 0.025).draw(1).unwrap();
+    let at = |effort| searched(&planted.graph, &planted.partition, Budget::check(effort));
+    let (without, with) = (at(0.0), at(0.1));
+    assert_eq!(without.status, PhiStatus::Bracket);
+    assert_eq!((with.status, with.proof), (PhiStatus::Exact, Proof::Search));
+    assert!(without.lower < with.upper && with.upper <= without.upper);
+}
+
+#[test]
+fn an_unfinished_search_raises_the_lower_end_and_reports_its_progress() {
+    let side = 9;
+    let across = (0..side * side).filter(|v| v % side > 0).map(|v| (v - 1, v, 1.0));
+    let down = (side..side * side).map(|v| (v - side, v, 1.0));
+    let grid = Graph::from_edges(side * side, across.chain(down)).unwrap();
+    let reports = std::sync::Mutex::new(Vec::new());
+    let listen = |progress: Progress| reports.lock().unwrap().push(progress);
+    let budget = Budget { steps: 1_000_000, progress: Some(&listen) };
+    // The optimum is a straight cut with one step in it, or none.
+    let optimum = searched(&grid, &dealt(&grid, 2), Budget::check(1.0));
+    assert_eq!(optimum.status, PhiStatus::Exact);
+    assert!(close(optimum.upper, (10.0_f64 / 142.0).min(9.0 / 127.0)));
+    let cut_short = |doublings: u32| {
+        searched(&grid, &optimum.best, Budget { steps: 1 << doublings, progress: None })
+    };
+    let brackets: Vec<_> =
+        (15..25).map(cut_short).filter(|k| k.status == PhiStatus::Bracket).collect();
+    assert!(brackets.iter().all(|known| known.lower < optimum.upper));
+    assert!(brackets.iter().any(|k| k.proof == Proof::Search && k.lower > k.spectral_lower.high));
+
+    let known = searched(&grid, &dealt(&grid, 4), budget);
+    let reports = reports.lock().unwrap();
+    assert!(reports.len() > 1 && reports.iter().all(|report| report.lower <= known.lower));
+    assert!(reports.is_sorted_by(|a, b| a.steps <= b.steps && a.upper >= b.upper));
+}
+
+#[test]
+fn a_spectrum_that_the_optimum_disproves_certifies_nothing() {
+    let planted = ring(vec![6, 6], 1e-3);
+    let mut pairs = lowest_pairs(&planted.graph, 2);
+    pairs.values[1] = 0.1;
+    let (spectrum, start) = (spectrum_of(&planted.graph, &pairs), dealt(&planted.graph, 2));
+    let a = Analysis::of_best(&planted.graph, &spectrum, &start).unwrap();
+    assert!(!a.converged && a.partition.same_clusters(&planted.partition));
+    assert_eq!((a.conductance.status, a.conductance.proof), (PhiStatus::Exact, Proof::Search));
+}
+
+#[test]
+fn the_lower_end_holds_when_an_eigenvector_was_missed() {
+    let planted = ring(vec![15, 15], 1e-3);
+    let (graph, three) = (&planted.graph, lowest_pairs(&planted.graph, 3));
+    let mut pairs = lowest_pairs(graph, 2);
+    let found = spectrum_of(graph, &pairs).next;
+    pairs.values[1] = three.values[2];
+    pairs.vectors = graph::Points::from_fn(30, 2, |v, column| three.vectors.row(v)[2 * column]);
+    // The value missed λ₂ as well, and only its lower end is right.
+    let low = three.values[1] - three.residual;
+    let next = Estimate { low, error: found.value - low, ..found };
+    let spectrum = Spectrum { pairs: &pairs, next };
+    let poor = Partition::new((0..30).map(|v| u32::from(v == 0)).collect());
+    let a = Analysis::with_budget(graph, &spectrum, &poor, &Vec::new, Budget::check(0.0)).unwrap();
+    let optimum = Cuts::new(graph, &planted.partition).max_conductance();
+    assert!(a.conductance.spectral_lower.value > optimum);
+    assert!(0.0 < a.conductance.lower && a.conductance.lower <= optimum);
+    assert!(a.conductance.gains_from_tighter_gap);
+}
+
+#[test]
+fn a_tighter_gap_is_asked_for_only_where_it_proves_more() {
+    for name in ["theorem1-holds", "unit-weights"] {
+        let case = case(name);
+        let known = analyze(&case.graph, &case.partition).unwrap().conductance;
+        assert!(!known.gains_from_tighter_gap, "{name}");
+    }
 }

@@ -177,8 +177,8 @@ fn eigenvalues_that_a_partition_disproves_prove_nothing() {
         pairs.values[2] *= 2.0
     });
     assert_eq!(
-        (a.converged, a.conductance.status, a.conductance.lower),
-        (false, PhiStatus::Bracket, 0.0)
+        (a.converged, a.conductance.proof, a.conductance.spectral_lower.low),
+        (false, Proof::Search, 0.0)
     );
 }
 
