@@ -54,8 +54,10 @@ impl Canvas {
         let BackendColor { rgb, alpha } = style.color();
         let tool = fill.unwrap_or(Tool::Stroke(style.stroke_width(), self.dash));
         let ink = Ink { colour: rgb.into(), opacity: alpha, tool };
+        // Overlaps must darken, and PDF readers close the seams only around a tile that is alone.
+        let shares = alpha == 1.0 && tool != Tool::Tile;
         match self.items.last_mut() {
-            Some(Item::Path(path, last)) if *last == ink && alpha == 1.0 && path.len() < BATCH => {
+            Some(Item::Path(path, last)) if *last == ink && shares && path.len() < BATCH => {
                 path.extend(steps)
             }
             _ => self.items.push(Item::Path(steps, ink)),

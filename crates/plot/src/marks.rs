@@ -46,10 +46,7 @@ pub fn draw(
     font_size: f64,
 ) -> Vec<Label> {
     let (style, ranges) = (&layer.style, &chart.ranges);
-    let visible = |point: [f64; 2]| {
-        (ranges[0].holds(point[0]) && ranges[1].holds(point[1]))
-            .then(|| [0, 1].map(|d| ranges[d].scale.forward(point[d])))
-    };
+    let visible = |[x, y]: [f64; 2]| Some([ranges[0].position(x)?, ranges[1].position(y)?]);
     let cloud = |points: &mut dyn Iterator<Item = ([f64; 2], usize)>| {
         let mark =
             |(point, count)| visible(point).map(|at| Mark { at, page: chart.locate(at), count });
@@ -141,6 +138,12 @@ impl Squares {
         row * self.columns + column
     }
 
+    /// The squared distance from the centre of its square, in sides.
+    fn off_centre(&self, mark: &Mark) -> f64 {
+        let [x, y] = [0, 1].map(|d| ((mark.page[d] - self.corner[d]) / self.side).fract() - 0.5);
+        x * x + y * y
+    }
+
     /// Adds to the mark's square, and returns what it held before.
     fn add(&mut self, mark: &Mark, count: f64) -> f64 {
         let index = self.index(mark);
@@ -157,7 +160,7 @@ impl Squares {
     }
 }
 
-/// Keeps the first mark in each small square. Shades follow the logarithm of the points nearby.
+/// Keeps one mark in each small square. Shades follow the logarithm of the points nearby.
 fn draw_cloud(chart: &Chart, frame: &Rect, mut marks: Vec<Mark>, style: &Style, shaded: bool) {
     let mut density = Squares::new(frame, style.marker_radius);
     for mark in &marks {
@@ -165,6 +168,10 @@ fn draw_cloud(chart: &Chart, frame: &Rect, mut marks: Vec<Mark>, style: &Style, 
     }
     for share in [0.3, 0.6, 1.2] {
         let mut taken = Squares::new(frame, share * style.marker_radius);
+        if share > 1.0 {
+            // Marks this far apart cover a crowd without holes only from their squares' centres.
+            marks.sort_by_cached_key(|mark| taken.off_centre(mark).to_bits());
+        }
         marks.retain(|mark| taken.add(mark, 1.0) == 0.0);
         if marks.len() <= MANY_MARKS {
             break;

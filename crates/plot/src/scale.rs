@@ -44,8 +44,15 @@ impl Range {
         (self.scale.forward(value) - self.from) / (self.to - self.from)
     }
 
+    /// The position of `value`, if it is between the ends but for rounding.
+    pub fn position(&self, value: f64) -> Option<f64> {
+        let position = self.scale.forward(value);
+        let share = (position - self.from) / (self.to - self.from);
+        (-1e-9..=1.0 + 1e-9).contains(&share).then_some(position)
+    }
+
     pub fn holds(&self, value: f64) -> bool {
-        (-1e-9..=1.0 + 1e-9).contains(&self.share(value))
+        self.position(value).is_some()
     }
 
     /// The least and the greatest position.

@@ -5,7 +5,7 @@ use super::symbols::{calligraphic, italic, name_of};
 
 /// What pdflatex reads as UTF-8 and can set in its default font encoding.
 const LATIN: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ\
-    ĀāĂăĆćČčĎďĒēĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŪūŮůŰűŹźŻżŽž–—‘’“”°§µ";
+    ĀāĂăĆćČčĎďĒēĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŪūŮůŰűŹźŻżŽž–—‘’“”";
 
 pub fn latex(pieces: &[Piece]) -> String {
     let piece = |piece: &Piece| match piece {
@@ -19,11 +19,15 @@ pub fn latex(pieces: &[Piece]) -> String {
 
 fn latex_character(character: char) -> String {
     match character {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
+        '#' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
         '\\' => r"\textbackslash{}".into(),
         '~' => r"\textasciitilde{}".into(),
         '^' => r"\textasciicircum{}".into(),
-        '`' => r"\textasciigrave{}".into(),
+        // The text forms of these four come from a font that many installations have only as bitmaps.
+        '`' => r"\texttt{\char18}".into(),
+        '$' => r"$\$$".into(),
+        '°' => r"$^\circ$".into(),
+        'µ' => r"$\mu$".into(),
         '"' => r"\texttt{\char34}".into(),
         // A bracket could end the optional argument of a caption.
         '[' | ']' => format!("{{{character}}}"),
