@@ -26,6 +26,8 @@ pub struct Clustering {
     /// False if a solver ran out of budget, an approximate embedding failed its test, or the
     /// embedding has too low a rank for the rounding.
     pub converged: bool,
+    /// For a method that solves for eigenvectors: whether `λₖ = λₖ₊₁`, so that they are not unique.
+    pub degenerate: Option<bool>,
     /// The method's own time, plus that of the shared work that it uses.
     pub seconds: f64,
     pub embedding: Embedded,
@@ -90,6 +92,7 @@ impl<'a> Problem<'a> {
             labeller: extension.map(|it| Labeller::new(it, embedding.clone(), partition.clone())),
             partition,
             converged: rounded && embedding.converged,
+            degenerate: run.degenerate.get(),
             seconds: seconds + run.owed_seconds(),
             embedding,
             unrefined: None,

@@ -19,6 +19,8 @@ pub(crate) struct Run<'a> {
     needs_k_dimensions: bool,
     filter: OnceCell<Result<(Polynomial, bool), Error>>,
     owed: Cell<f64>,
+    /// Of the last eigenpairs that it used.
+    pub degenerate: Cell<Option<bool>>,
 }
 
 /// `⌈4 ln n⌉`, as in Tremblay, Puy, Gribonval and Vandergheynst.
@@ -34,7 +36,8 @@ impl<'a> Run<'a> {
         seed: u64,
     ) -> Self {
         let owed = Cell::new(shared.laplacian.seconds);
-        Self { shared, settings, seed, needs_k_dimensions, filter: OnceCell::new(), owed }
+        let (filter, degenerate) = Default::default();
+        Self { shared, settings, seed, needs_k_dimensions, filter, owed, degenerate }
     }
 
     pub fn laplacian(&self) -> &'a Laplacian<'a> {
@@ -46,7 +49,16 @@ impl<'a> Run<'a> {
     }
 
     pub fn eigenpairs(&self) -> Result<&'a Arc<Eigenpairs>, Error> {
-        self.charged(|| self.shared.eigenpairs())
+        self.charged(|| self.shared.eigenpairs()).inspect(|pairs| self.uses(pairs))
+    }
+
+    /// The lowest eigenpairs of another Laplacian.
+    pub fn solve(&self, laplacian: &Laplacian, count: usize) -> Result<Eigenpairs, Error> {
+        self.shared.solve(laplacian, count).inspect(|pairs| self.uses(pairs))
+    }
+
+    fn uses(&self, pairs: &Eigenpairs) {
+        self.degenerate.set(Some(pairs.degenerate()));
     }
 
     pub fn ellipsoid(&self) -> Result<&'a EllipsoidClustering, Error> {

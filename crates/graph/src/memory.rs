@@ -1,21 +1,45 @@
 //! How much memory a job may still ask for, and how much the process keeps.
 
-use std::fs::read_to_string;
-use std::path::Path;
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// Assumed where the system does not tell, that is, outside Linux.
+/// Assumed where the system does not tell.
 const ASSUMED: u64 = 16 << 30;
 /// Peak bytes for each vertex while a graph is assembled.
 const VERTEX_BYTES: u64 = 40;
 /// Peak bytes for each weighted edge while a graph is assembled.
 pub(crate) const EDGE_BYTES: u64 = 64;
 
-/// The bytes that can still be allocated: the system's available memory, or what the process's
-/// control groups leave if that is less.
+/// The bytes that can still be allocated: the least of the system's available memory, the room in
+/// the process's control groups, and the room under its limit on address space (`ulimit -v`).
 pub fn available() -> u64 {
-    let system = entry(Path::new("/proc/meminfo"), "MemAvailable:").map_or(ASSUMED, |kb| kb << 10);
-    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
-    group_room(Path::new("/sys/fs/cgroup"), &groups).map_or(system, |room| room.min(system))
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let process = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let memory = ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+        system.process(pid).map(|process| (process.cgroup_limits(), process.virtual_memory()))
+    });
+    let (group, mapped) = process.unwrap_or_default();
+    let free = if system.total_memory() == 0 { ASSUMED } else { system.available_memory() };
+    let in_group = group.map_or(u64::MAX, |limits| room_in(&limits));
+    free.min(in_group).min(address_limit().saturating_sub(mapped))
+}
+
+/// Cached files count towards a group's usage, but the system gives them up on demand.
+fn room_in(limits: &sysinfo::CGroupLimits) -> u64 {
+    limits.total_memory.saturating_sub(limits.rss)
+}
+
+fn address_limit() -> u64 {
+    #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+    {
+        let mut limit = libc::rlimit { rlim_cur: u64::MAX, rlim_max: u64::MAX };
+        // SAFETY: it only writes to `limit`, and leaves it as it is on failure.
+        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+        limit.rlim_cur
+    }
+    #[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
+    u64::MAX
 }
 
 /// About the most memory that assembling a weighted graph of this size takes.
@@ -39,56 +63,12 @@ pub fn keep_freed() {
     }
 }
 
-/// The least room in any of `groups` or their ancestors. Idle file cache counts as room.
-fn group_room(root: &Path, groups: &str) -> Option<u64> {
-    let room = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, limit, usage, cache) = match controllers {
-            "" => ("", "memory.max", "memory.current", "inactive_file "),
-            "memory" => {
-                ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file ")
-            }
-            _ => return None,
-        };
-        let levels = Path::new(group.trim_start_matches('/')).ancestors().filter_map(|level| {
-            let read = |file, key| entry(&root.join(mount).join(level).join(file), key);
-            let idle = read("memory.stat", cache).unwrap_or(0);
-            Some(read(limit, "")?.saturating_sub(read(usage, "")?.saturating_sub(idle)))
-        });
-        levels.min()
-    };
-    groups.lines().filter_map(room).min()
-}
-
-/// The number after `key` on the first line of `file` that starts with it.
-fn entry(file: &Path, key: &str) -> Option<u64> {
-    let text = read_to_string(file).ok()?;
-    text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
-}
-
 #[cfg(test)]
 mod tests {
-    use super::group_room;
-    use std::fs;
-
     #[test]
-    fn the_tightest_control_group_decides() {
-        let root = tempfile::tempdir().unwrap();
-        for (file, text) in [
-            ("job/memory.max", "1000\n"),
-            ("job/memory.current", "700\n"),
-            ("job/memory.stat", "anon 500\ninactive_file 200\n"),
-            ("job/step/memory.max", "max\n"),
-            ("job/step/memory.current", "10\n"),
-            ("memory/old/memory.limit_in_bytes", "400\n"),
-            ("memory/old/memory.usage_in_bytes", "100\n"),
-        ] {
-            let path = root.path().join(file);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        assert_eq!(group_room(root.path(), "0::/job/step\n"), Some(500));
-        assert_eq!(group_room(root.path(), "3:cpu:/job\n4:memory:/old\n"), Some(300));
-        assert_eq!(group_room(root.path(), "0::/\n"), None);
+    fn a_control_group_that_is_full_of_cached_files_has_room() {
+        let full =
+            sysinfo::CGroupLimits { total_memory: 1000, free_memory: 0, free_swap: 0, rss: 300 };
+        assert_eq!(super::room_in(&full), 700);
     }
 }

@@ -1,8 +1,8 @@
 //! The command line.
 
 use crate::commands::{check, cluster, compare, export, init, merge, plot, run, spectrum};
-use crate::error::{Error, Result, Status};
 use clap::{Parser, Subcommand};
+use experiment::{Error, Registry, Result, Status};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -43,15 +43,21 @@ enum Command {
     Init,
 }
 
+/// The whole command line.
 pub fn main() -> ExitCode {
-    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
+    main_with(Registry::default())
+}
+
+/// The whole command line, with your own models, methods, quantities and statements.
+pub fn main_with(registry: Registry) -> ExitCode {
+    let status = dispatch(Cli::parse(), &registry).unwrap_or_else(|error| {
         crate::text::note(format!("error: {error}"));
         error.status
     });
     ExitCode::from(status as u8)
 }
 
-fn dispatch(cli: Cli) -> Result<Status> {
+fn dispatch(cli: Cli, registry: &Registry) -> Result<Status> {
     if cli.command.is_some() && cli.run != run::Arguments::default() {
         return Err(Error::input("a command's name comes first, before its files and options"));
     }
@@ -66,13 +72,13 @@ fn dispatch(cli: Cli) -> Result<Status> {
         .build_global()
         .map_err(Error::failed)?;
     match cli.command {
-        None => run::execute(&cli.run),
-        Some(Command::Check(arguments)) => check::execute(&arguments),
-        Some(Command::Cluster(arguments)) => cluster::execute(&arguments),
+        None => run::execute(&cli.run, registry),
+        Some(Command::Check(arguments)) => check::execute(&arguments, registry),
+        Some(Command::Cluster(arguments)) => cluster::execute(&arguments, registry),
         Some(Command::Spectrum(arguments)) => spectrum::execute(&arguments),
-        Some(Command::Export(arguments)) => export::execute(&arguments),
-        Some(Command::Plot(arguments)) => plot::execute(&arguments),
-        Some(Command::Merge(arguments)) => merge::execute(&arguments),
+        Some(Command::Export(arguments)) => export::execute(&arguments, registry),
+        Some(Command::Plot(arguments)) => plot::execute(&arguments, registry),
+        Some(Command::Merge(arguments)) => merge::execute(&arguments, registry),
         Some(Command::Compare(arguments)) => compare::execute(&arguments),
         Some(Command::Init) => init::execute(),
     }

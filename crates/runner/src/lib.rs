@@ -1,20 +1,16 @@
-//! Experiments that test when spectral clustering by ellipsoids is exact.
+//! The command line, and the reading of experiment files.
+//!
+//! A program of your own gets all of it, with its own models, methods, quantities and statements,
+//! from [`main_with`]. The crate `extension` beside this one is an example.
 
-mod cell;
 mod cli;
 mod commands;
 mod config;
-mod error;
-mod escape;
-pub mod figure;
-mod publish;
-mod report;
-pub mod statistics;
-mod store;
-mod sweep;
-mod tables;
+mod folder;
+mod manifest;
+mod outputs;
 mod text;
-mod trial;
 
-pub use cli::main;
+pub use cli::{main, main_with};
 pub use plot as draw;
+pub use report::{figure, statistics};

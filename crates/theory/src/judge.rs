@@ -31,6 +31,8 @@ pub struct Claim {
     /// Its name in a figure.
     pub title: String,
     pub origin: Origin,
+    /// Whether reports and standard figures lead with it.
+    pub leads: bool,
     /// What it says, for people.
     pub text: String,
     /// A part of the premise that has no constant to improve, and so no part in the ratio.
@@ -48,6 +50,8 @@ pub struct Judgement {
     pub sides: Option<Sides>,
     /// Left side over right side, unless that would be numerical noise.
     pub ratio: Option<f64>,
+    /// Whether the conclusion is true; `None` if that cannot be told.
+    pub conclusion: Option<bool>,
     /// Whether all that is given is true and the conclusion is false. Only the premise then keeps
     /// the claim from being violated, so its constant cannot grow by more than the ratio.
     pub conclusion_fails: bool,
@@ -69,6 +73,11 @@ impl Claim {
     /// The text of a claim with these conditions, of which the premise may be empty.
     pub fn spelled(premise: &str, conclusion: &str) -> String {
         if premise.is_empty() { conclusion.into() } else { format!("{premise} gives {conclusion}") }
+    }
+
+    /// Its place in a report: by origin, and within each those that lead first.
+    pub fn rank(&self) -> (u8, bool) {
+        (self.origin as u8, !self.leads)
     }
 
     /// Whether its ratio is that of its conclusion. Otherwise it is that of its premise.
@@ -126,6 +135,8 @@ impl Claim {
         Judgement {
             verdict,
             premise: (whole != Truth::Unknown).then_some(whole > Truth::Unknown),
+            conclusion: (converged && conclusion.truth != Truth::Unknown)
+                .then_some(conclusion.truth > Truth::Unknown),
             sides,
             ratio: sides.filter(is_telling).and_then(|sides| sides.ratio()),
             conclusion_fails: converged

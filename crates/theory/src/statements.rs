@@ -140,6 +140,7 @@ impl Statement {
             name: self.name.into(),
             title: or(self.title, self.name.into()),
             origin: self.origin,
+            leads: self.leads,
             text: or(self.text, Claim::spelled(self.premise, self.conclusion)),
             given: parse(self.given)?,
             premise: parse(self.premise)?,

@@ -67,7 +67,7 @@ fn shi_malik(run: &Run) -> Outcome {
 }
 
 fn ratio_cut(run: &Run) -> Outcome {
-    let pairs = run.shared.solve(&Laplacian::combinatorial(run.laplacian().graph())?, run.k())?;
+    let pairs = run.solve(&Laplacian::combinatorial(run.laplacian().graph())?, run.k())?;
     let converged = pairs.converged();
     Ok((Embedded::new(pairs.vectors, converged), None))
 }

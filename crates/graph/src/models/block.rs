@@ -1,7 +1,7 @@
 //! The stochastic block model, with hubs, cross weights and degree correction.
 
 use super::sampler::Sampler;
-use super::{
+use super::planted::{
     Layout, ModelError, Planted, check_edges, check_probability, check_sizes, check_weights,
     pairs_among, positive_uniform, require,
 };
@@ -12,6 +12,8 @@ use std::ops::Range;
 
 /// Rows that share one random stream. Changing this changes every graph.
 const STREAM_ROWS: usize = 1 << 14;
+/// In one cluster, so that they all lie in its first stream.
+pub const MAX_HUBS: usize = 1000;
 
 /// The probability of an edge between two clusters.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +33,9 @@ pub struct BlockModel {
     pub probabilities: Probabilities,
     /// One vertex per cluster joins each other member with this probability instead.
     pub hub_p: Option<f64>,
+    /// Unless empty, the same for any number of hubs in each cluster, in place of `hub_p`. Two hubs
+    /// are joined with the probability of the first.
+    pub hub_strengths: Vec<Vec<f64>>,
     /// The weight of edges between clusters. Those inside have weight 1.
     pub cross_weight: f64,
     /// Every weight is multiplied by a log-uniform factor between `1/spread` and `spread`.
@@ -48,6 +53,7 @@ impl BlockModel {
             sizes,
             probabilities,
             hub_p: None,
+            hub_strengths: Vec::new(),
             cross_weight: 1.0,
             weight_spread: 1.0,
             degree_exponent: None,
@@ -71,6 +77,15 @@ impl BlockModel {
             }
         }
         self.hub_p.map_or(Ok(()), |p| check_probability("hub_p", p))?;
+        if !self.hub_strengths.is_empty() {
+            let (key, lists) = ("hub_strengths", self.hub_strengths.len());
+            require(lists == self.sizes.len(), key, "as long as there are clusters", lists as f64)?;
+            for (hubs, &size) in self.hub_strengths.iter().zip(&self.sizes) {
+                let expected = "no more hubs than vertices in a cluster, and at most 1000";
+                require(hubs.len() <= size.min(MAX_HUBS), key, expected, hubs.len() as f64)?;
+                hubs.iter().try_for_each(|&p| check_probability(key, p))?;
+            }
+        }
         if let Some(exponent) = self.degree_exponent {
             require(
                 exponent >= 2.0 && exponent.is_finite(),
@@ -87,8 +102,9 @@ impl BlockModel {
     pub fn expected_edges(&self) -> f64 {
         let k = self.sizes.len();
         let inside = self.sizes.iter().enumerate().map(|(i, &size)| {
-            let p = self.probability(i, i);
-            p * pairs_among(size - 1) + self.hub_p.unwrap_or(p) * (size - 1) as f64
+            let (p, hubs) = (self.probability(i, i), self.hubs_of(i));
+            let of_hubs = hubs.iter().zip(1..).map(|(p, before)| p * (size - before) as f64);
+            p * pairs_among(size - hubs.len()) + of_hubs.sum::<f64>()
         });
         let across: f64 = match &self.probabilities {
             Probabilities::Planted { p_out, .. } => {
@@ -102,6 +118,10 @@ impl BlockModel {
                 .sum(),
         };
         inside.sum::<f64>() + across
+    }
+
+    fn hubs_of(&self, cluster: usize) -> &[f64] {
+        self.hub_strengths.get(cluster).map_or(self.hub_p.as_slice(), Vec::as_slice)
     }
 
     fn probability(&self, i: usize, j: usize) -> f64 {
@@ -136,7 +156,7 @@ impl BlockModel {
         Ok(Planted { graph, partition: layout.partition() })
     }
 
-    /// The edges from `rows`, all in `cluster`, to later positions. A cluster's first is its hub.
+    /// The edges from `rows`, all in `cluster`, to later positions. A cluster's first are its hubs.
     fn draw_rows(
         &self,
         sampler: &mut Sampler,
@@ -147,8 +167,8 @@ impl BlockModel {
     ) {
         let own = layout.clusters[cluster].clone();
         let mut ordinary = rows.clone();
-        if let Some(hub_p) = self.hub_p.filter(|_| rows.start == own.start) {
-            sampler.uniform(own.start..own.start + 1, own.clone(), hub_p, 1.0);
+        for &hub_p in self.hubs_of(cluster).iter().filter(|_| rows.start == own.start) {
+            sampler.uniform(ordinary.start..ordinary.start + 1, own.clone(), hub_p, 1.0);
             ordinary.start += 1;
         }
         let mut blocks = vec![(ordinary, own.clone(), self.probability(cluster, cluster), 1.0)];

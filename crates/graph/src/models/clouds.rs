@@ -1,6 +1,6 @@
 //! Point clouds with planted clusters.
 
-use super::{Layout, ModelError, check_sizes, positive_uniform, require};
+use super::planted::{Layout, ModelError, check_sizes, positive_uniform, require};
 use crate::random::{Stream, stream};
 use crate::{Partition, Points};
 use rand::RngExt;

@@ -1,6 +1,6 @@
 //! Drawing the edges of a block by geometric jumps.
 
-use super::random_factor;
+use super::planted::random_factor;
 use crate::EdgeList;
 use crate::random::Stream;
 use rand::RngExt;

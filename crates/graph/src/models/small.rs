@@ -1,8 +1,8 @@
 //! Models for small graphs, which visit every pair of a cluster.
 
-use super::{
+use super::planted::{
     Layout, ModelError, Planted, check_edges, check_probability, check_sizes, check_weights,
-    pairs_among, random_factor, require,
+    pairs_among, positive_uniform, random_factor, require,
 };
 use crate::Graph;
 use crate::random::stream;
@@ -63,8 +63,8 @@ pub struct RandomWeighted {
 
 impl RandomWeighted {
     pub fn validate(&self) -> Result<(), ModelError> {
-        require((2..=10_000).contains(&self.n), "n", "from 2 to 10000", self.n as f64)?;
-        check_probability("p", self.p)?;
+        require((2..=10_000).contains(&self.n), "vertices", "from 2 to 10000", self.n as f64)?;
+        check_probability("p_edge", self.p)?;
         check_weights(1.0, self.weight_spread)
     }
 
@@ -85,6 +85,40 @@ impl RandomWeighted {
             );
         }
         shuffled_graph(&Layout::new(&[self.n], seed), edges.into_iter(), self.weight_spread, seed)
+    }
+}
+
+/// Every pair is joined, with a weight that is uniform on `(0, 1]`. Those between clusters are
+/// multiplied by `cross_weight`: `W = B + δC`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DenseWeights {
+    pub sizes: Vec<usize>,
+    pub cross_weight: f64,
+}
+
+impl DenseWeights {
+    pub fn validate(&self) -> Result<(), ModelError> {
+        check_sizes(&self.sizes)?;
+        check_weights(self.cross_weight, 1.0)?;
+        check_edges(self.expected_edges())
+    }
+
+    pub fn expected_edges(&self) -> f64 {
+        pairs_among(self.sizes.iter().sum())
+    }
+
+    pub fn draw(&self, seed: u64) -> Result<Planted, ModelError> {
+        self.validate()?;
+        let (layout, mut rng) = (Layout::new(&self.sizes, seed), stream(seed, "edges"));
+        let n = layout.vertex_at.len();
+        let pairs = layout.clusters.iter().flat_map(|own| {
+            own.clone().flat_map(move |u| (u + 1..n).map(move |v| (u, v, v >= own.end)))
+        });
+        let edges = pairs.map(|(u, v, crosses)| {
+            (u, v, positive_uniform(&mut rng) * if crosses { self.cross_weight } else { 1.0 })
+        });
+        let graph = shuffled_graph(&layout, edges, 1.0, seed)?;
+        Ok(Planted { graph, partition: layout.partition() })
     }
 }
 

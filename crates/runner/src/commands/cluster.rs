@@ -1,17 +1,14 @@
 //! `runner cluster`
 
-use super::one_graph::{OneGraph, print_json, status_of};
-use crate::cell::Cell;
-use crate::config::{apply_setting, parse_method};
-use crate::draw::Format;
-use crate::error::{AtPath, Error, Result, Status};
-use crate::text::{note, print, significant};
-use crate::trial::{Input, Schema, Scored, method_seed};
-use algorithms::Method;
-use formats::write_labels;
-use spectral::EigenSettings;
+use super::one_graph;
+use crate::text::{note, print, spinner};
+use experiment::single::{self, Choice, Outcome};
+use experiment::{AtPath, Error, Registry, Result, Status};
+use plot::Format;
+use report::text::significant;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use theory::Cell;
 
 /// Cluster one graph, and write `vertex,cluster` as CSV
 #[derive(clap::Args)]
@@ -19,14 +16,12 @@ use std::path::{Path, PathBuf};
     after_help = "Examples:\n  runner cluster graph.csv -k 4 --refine -o labels.csv --plot clusters.pdf\n  runner cluster iris.csv --points -k 3 --method njw --json"
 )]
 pub struct Arguments {
-    #[command(flatten)]
-    input: Input,
     /// The number of clusters
     #[arg(short)]
     k: usize,
-    #[arg(long, value_name = "NAME", default_value = "ellipsoid", value_parser = parse_method)]
-    #[arg(help = format!("One of {}; or EMBEDDING+ROUNDING", Method::NAMES.join(", ")))]
-    method: Method,
+    #[arg(long, value_name = "NAME")]
+    #[arg(help = format!("One of {}; or EMBEDDING+ROUNDING [default: ellipsoid, regularised if it leaves a sliver]", algorithms::Method::NAMES.join(", ")))]
+    method: Option<String>,
     /// A setting of the method, as in restarts=20
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -38,107 +33,75 @@ pub struct Arguments {
     /// Score the result against this partition
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
-    /// Write the labels here, and not to standard output
+    /// Write the labels here. Without it they go to standard output, unless --json is given
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Draw the embedding and the reordered adjacency matrix, as .pdf, .svg or .png
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
-    /// Print the scores as one JSON object; the labels then go only to -o
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    shared: one_graph::Arguments,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Status> {
-    let (method, k, seed) = (arguments.method()?, arguments.k, arguments.seed);
-    let format_of = |path: &Path| {
-        Format::of_path(path)
-            .ok_or_else(|| Error::input("--plot takes a file ending in .pdf, .svg or .png"))
-    };
-    let format = arguments.plot.as_deref().map(format_of).transpose()?;
-    arguments.protect_inputs()?;
-    let one = OneGraph::read(&arguments.input, arguments.truth.as_deref())?;
-    let (sample, problem) =
-        (&one.data.sample, one.problem(k, EigenSettings::for_clustering(), seed)?);
-    one.require_at_most_k_components(k)?;
-    let clustering = problem.cluster(&method, method_seed(seed, &method)).map_err(Error::input)?;
-    let scores = Schema::current().method.into_iter().zip(Scored::new(sample, &clustering).cells());
-    let scores: Vec<_> = scores.filter(|(_, cell)| *cell != Cell::Null).collect();
-    let mut object = one.json(k);
+pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
+    let Arguments { k, seed, truth, plot, shared, .. } = arguments;
+    let (choice, output) = (arguments.choice(registry)?, arguments.output.as_deref().filter(|it| *it != "-"));
+    let format_of = |path| Format::of_path(path).ok_or_else(|| Error::input("--plot takes a file ending in .pdf, .svg or .png"));
+    let format = plot.as_deref().map(format_of).transpose()?;
+    let standard = (shared.json || output.is_none()).then_some(Path::new("-"));
+    let outputs: Vec<&Path> = standard.into_iter().chain(output).chain(plot.as_deref()).collect();
+    let one = shared.read(truth.as_deref(), &[], &outputs)?;
+    let (sample, bar) = (&one.data.sample, spinner("clustering"));
+    let outcome = single::cluster(sample, *k, choice, *seed, shared.save.is_some() || plot.is_some())?;
+    bar.finish_and_clear();
+    let object = one.json(&outcome);
 
     let mut labels = vec![None; one.data.names.len()];
-    sample
-        .kept
-        .iter()
-        .zip(clustering.partition.labels())
-        .for_each(|(&vertex, &label)| labels[vertex] = Some(label));
-    let write = |out: &mut dyn Write| write_labels(&one.data.names, &labels, out);
-    match &arguments.output {
-        Some(path) => {
-            std::fs::File::create(path).and_then(|mut file| write(&mut file)).writing(path)?
-        }
-        None if arguments.json => {}
-        None => print(write)?,
+    let found = outcome.labels.iter().flat_map(|partition| partition.labels());
+    sample.kept.iter().zip(found).for_each(|(&vertex, &label)| labels[vertex] = Some(label));
+    let write = |out: &mut dyn Write| formats::write_labels(&one.data.names, &labels, out);
+    if let Some(path) = output {
+        std::fs::File::create(path).and_then(|mut file| write(&mut file)).writing(path)?;
     }
-    if let Some((path, format)) = arguments.plot.as_ref().zip(format) {
-        let figure = crate::figure::cluster_plot(
-            &sample.graph,
-            &clustering.partition,
-            &clustering.embedding,
-        );
+    if let (Some(path), Some(format), Some(saved), Some(partition)) = (plot, format, &outcome.arrays, &outcome.labels) {
+        let figure = report::figure::cluster_plot(&sample.graph, partition, &saved.vectors);
         std::fs::write(path, figure.render(format)).writing(path)?;
     }
-    if arguments.json {
-        object.insert("method".into(), method.name().into());
-        object.extend(scores.into_iter().map(|(column, cell)| (column.name, cell.into())));
-        print_json(object)?;
-    } else {
-        let numbers = scores.iter().filter(|(_, cell)| !matches!(cell, Cell::Flag(_)));
-        let parts: Vec<_> = numbers
-            .filter_map(|(column, cell)| {
-                Some(format!("{} {}", column.name, significant(cell.number()?, 4)))
-            })
-            .collect();
-        note(format!("{}: {}", method.name(), parts.join(", ")));
-    }
-    Ok(status_of(clustering.converged))
+    one.finish(&outcome, object, || {
+        output.is_none().then(|| print(write)).transpose()?;
+        note(scores(&outcome));
+        Ok(())
+    })
+}
+
+/// What ran, and its scores.
+fn scores(outcome: &Outcome) -> String {
+    let own = outcome.facts.iter().skip_while(|fact| fact.0 != "method");
+    let numbers = own.filter(|(name, cell)| match cell {
+        Cell::Flag(_) => false,
+        other => name != "regularization" || other.number() != Some(0.0),
+    });
+    let parts: Vec<_> = numbers.filter_map(|(name, cell)| Some(format!("{name} {}", significant(cell.number()?, 4)))).collect();
+    let warning = match outcome.fact("degenerate").is_true() {
+        true => "\nThe graph is degenerate: λ(k) = λ(k+1), so these clusters are one of several that the method could give.",
+        false => "",
+    };
+    format!("{}: {}{warning}", outcome.fact("method"), parts.join(", "))
 }
 
 impl Arguments {
-    fn method(&self) -> Result<Method> {
-        let mut method = self.method.clone();
-        for argument in
-            self.set.iter().map(String::as_str).chain(self.refine.then_some("refine=true"))
-        {
-            let (name, value) = argument
-                .split_once('=')
-                .ok_or_else(|| Error::input(format!("--set {argument}: expected KEY=VALUE")))?;
-            let value = value
-                .parse::<bool>()
-                .map(Cell::from)
-                .or(value.parse::<f64>().map(Cell::from))
-                .unwrap_or(value.into());
-            apply_setting(&mut method, name, &value)
-                .map_err(|cause| Error::input(format!("--set {argument}: {cause}")))?;
+    fn choice(&self, registry: &Registry) -> Result<Choice> {
+        let name = self.method.as_deref();
+        let mut choice = match name.and_then(|name| registry.own_method(name)) {
+            Some(own) => Choice::Own(own),
+            None => Choice::named(name).map_err(Error::input)?,
+        };
+        for argument in self.set.iter().map(String::as_str).chain(self.refine.then_some("refine=true")) {
+            let refuse = |cause| Error::input(format!("--set {argument}: {cause}"));
+            let (name, value) = argument.split_once('=').ok_or_else(|| refuse("expected KEY=VALUE".into()))?;
+            let cell = value.parse::<bool>().map(Cell::from).or(value.parse::<f64>().map(Cell::from));
+            choice.set(name, &cell.unwrap_or(value.into())).map_err(refuse)?;
         }
-        Ok(method)
-    }
-
-    fn protect_inputs(&self) -> Result<()> {
-        let inputs: Vec<_> = self
-            .truth
-            .iter()
-            .chain([&self.input.graph])
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
-        let is_input =
-            |path: &&PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
-        match self.output.iter().chain(&self.plot).find(is_input) {
-            Some(path) => Err(Error::input(format!(
-                "{} is an input, and would be overwritten",
-                path.display()
-            ))),
-            None => Ok(()),
-        }
+        Ok(choice)
     }
 }

@@ -1,22 +1,26 @@
 //! `runner export`
 
-use crate::config::Experiment;
-use crate::error::{AtPath, Error, Result, Status};
+use crate::config::Study;
+use crate::outputs::write_new;
 use crate::text::note;
-use crate::trial::{self, Model};
+use experiment::{AtPath, Draw, Error, Experiment, Failure, Judged, Point, Registry, Result, Status};
 use formats::{write_edges, write_partition};
+use rayon::prelude::*;
 use std::path::PathBuf;
 
-/// Write one trial's graph.tsv, and the partition that was judged as partition.tsv
+/// Write trials' graphs as graph.tsv, and the partitions that were judged as partition.tsv
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  runner export experiments/sbm.toml --trial ID --out case\n  runner check case/graph.tsv --partition case/partition.tsv"
+    after_help = "Examples:\n  runner export experiments/sbm.toml --trial ID --out case\n  runner check case/graph.tsv --partition case/partition.tsv\n  runner export experiments/sbm.toml --all --out graphs"
 )]
 pub struct Arguments {
     config: PathBuf,
-    /// An entry of the `trial` column
-    #[arg(long, value_name = "ID")]
-    trial: String,
+    /// Entries of the `trial` column, or of `point` for all its trials. Several get a folder each
+    #[arg(long, value_name = "ID", required_unless_present = "all", num_args = 1.., value_delimiter = ',')]
+    trial: Vec<String>,
+    /// Every trial of the experiment
+    #[arg(long, conflicts_with = "trial")]
+    all: bool,
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The overrides that the run had
@@ -24,40 +28,45 @@ pub struct Arguments {
     set: Vec<String>,
 }
 
-pub fn execute(Arguments { config, trial: id, out, set }: &Arguments) -> Result<Status> {
-    let experiment = Experiment::read(config, set)?;
-    crate::sweep::check_memory(&experiment)?;
-    let found = id.split_once('-').and_then(|(point, repeat)| {
-        let point = experiment.grid.points.iter().find(|candidate| candidate.id == point)?;
-        Some((&point.model, repeat.parse().ok().filter(|&repeat| repeat < point.trials)?))
-    });
-    let hint = "take an id from its trials.csv or its report, and repeat the run's --set";
-    let (model, repeat) = found
-        .ok_or_else(|| Error::input(format!("{} has no trial `{id}`: {hint}", config.display())))?;
-    let [graph, partition] =
-        files(&experiment, model, repeat).map_err(|error| error.to_string()).writing(out)?;
-    super::write_new(out, &[("graph.tsv", &graph), ("partition.tsv", &partition)])?;
-    note(format!("wrote graph.tsv and partition.tsv in {}", out.display()));
+pub fn execute(Arguments { config, trial: ids, all, out, set }: &Arguments, registry: &Registry) -> Result<Status> {
+    let experiment = &Study::read(config, set, registry)?.experiment;
+    experiment::sweep::check_memory(experiment)?;
+    let whole = |point| std::iter::repeat(point).zip(0..(point as &Point).trials);
+    let mut trials: Vec<(&Point, usize)> = experiment.grid.points.iter().filter(|_| *all).flat_map(whole).collect();
+    for id in ids {
+        let hint = "take an id from its trials.csv or its report, and repeat the run's --set";
+        match (experiment.grid.find(id), experiment.grid.points.iter().find(|point| point.id == *id)) {
+            (Some(trial), _) => trials.push(trial),
+            (_, Some(point)) => trials.extend(whole(point)),
+            _ => return Err(Error::input(format!("{} has no trial `{id}`: {hint}", config.display()))),
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    trials.retain(|(point, repeat)| seen.insert((&point.id, *repeat)));
+    let is_single = matches!(&ids[..], [id] if experiment.grid.find(id).is_some());
+    let write = |&(point, repeat): &(&Point, usize)| {
+        let folder = if is_single { out.clone() } else { out.join(point.trial_id(repeat)) };
+        let [graph, partition] = files(experiment, point, repeat).writing(&folder)?;
+        write_new(&folder, &[("graph.tsv", &graph), ("partition.tsv", &partition)])
+    };
+    // Large graphs go one at a time, so that they fit in memory.
+    let fits = |(point, _): &(&Point, usize)| graph::memory::fits(4 * rayon::current_num_threads() as u64 * point.memory() as u64);
+    let largest = trials.iter().max_by(|a, b| a.0.memory().total_cmp(&b.0.memory()));
+    if largest.is_none_or(fits) { trials.par_iter().try_for_each(write) } else { trials.iter().try_for_each(write) }?;
+    let place = if is_single { String::new() } else { format!("{} folders in ", trials.len()) };
+    note(format!("wrote graph.tsv and partition.tsv in {place}{}", out.display()));
     Ok(Status::Done)
 }
 
 /// Isolated vertices are left out, as they were in the trial.
-fn files(
-    experiment: &Experiment,
-    model: &Model,
-    repeat: usize,
-) -> std::result::Result<[Vec<u8>; 2], Box<dyn std::error::Error>> {
-    let seed = model.seed(experiment.seed, repeat);
-    let (sample, mut graph, mut partition) = (model.draw(seed)?, Vec::new(), Vec::new());
-    write_edges(&sample.graph, &mut graph)?;
-    match trial::own_partition(experiment, model, &sample) {
-        Some(truth) => write_partition(truth, &mut partition)?,
-        None => {
-            let problem = sample.problem(model.k(), trial::eigen_settings(experiment), seed)?;
-            write_partition(
-                &trial::check(experiment, model, &sample, &problem, seed)?.analysis.partition,
-                &mut partition,
-            )?;
+fn files(experiment: &Experiment, point: &Point, repeat: usize) -> std::result::Result<[Vec<u8>; 2], Failure> {
+    let (draw, mut graph, mut partition) = (Draw::new(experiment, point, repeat)?, Vec::new(), Vec::new());
+    write_edges(&draw.sample.graph, &mut graph)?;
+    match draw.judged() {
+        Judged::Planted(truth) | Judged::Given(truth) => write_partition(truth, &mut partition)?,
+        Judged::Best => {
+            let problem = draw.problem(point.generator.k)?;
+            write_partition(&draw.check(&problem)?.analysis.partition, &mut partition)?
         }
     }
     Ok([graph, partition])

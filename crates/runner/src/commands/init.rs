@@ -1,6 +1,7 @@
 //! `runner init`
 
-use crate::error::{AtPath, Result, Status};
+use crate::outputs::write_new;
+use experiment::{AtPath, Result, Status};
 
 macro_rules! bundled {
     ($($path:literal),* $(,)?) => {
@@ -29,7 +30,7 @@ const FILES: &[(&str, &[u8])] = &bundled![
 ];
 
 pub fn execute() -> Result<Status> {
-    super::write_new("".as_ref(), FILES)?;
+    write_new("".as_ref(), FILES)?;
     #[cfg(unix)]
     for (name, _) in FILES.iter().filter(|(_, bytes)| bytes.starts_with(b"#!")) {
         let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);

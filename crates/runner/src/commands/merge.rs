@@ -1,8 +1,10 @@
 //! `runner merge`
 
-use crate::error::{Error, Result, Status};
-use crate::publish::{prepare, publish};
-use crate::store::{Folder, Keys, Manifest, Store, Writer};
+use crate::folder::{prepare, publish};
+use crate::manifest::Manifest;
+use crate::text::note;
+use experiment::store::{Folder, Store};
+use experiment::{Error, Registry, Result, Status};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -16,7 +18,7 @@ pub struct Arguments {
     out: PathBuf,
 }
 
-pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
+pub fn execute(Arguments { shards, out }: &Arguments, registry: &Registry) -> Result<Status> {
     // A shard that never started has no folder; its number is named below.
     let started: Vec<&PathBuf> = shards.iter().filter(|path| path.exists()).collect();
     let shards = if started.is_empty() { shards.iter().collect() } else { started };
@@ -35,10 +37,10 @@ pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
             .chain(other.config.keys())
             .find(|key| first.config.get(*key) != other.config.get(*key));
         let cause = match differing {
-            _ if other.numerics != first.numerics => {
-                "another version of the program made it".into()
-            }
             Some(key) => format!("its config has another `{key}`"),
+            None if other.numerics != first.numerics => {
+                "another version of the program, or of a command's script, made it".into()
+            }
             None if other.plan != first.plan => {
                 "its data files, or the order of its keys, differ".into()
             }
@@ -54,10 +56,9 @@ pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
         )));
     }
 
-    let (experiment, store) = (first.experiment()?, Store::open(&shards)?);
-    let keys = Keys::new(&experiment, &first.numerics);
-    let mut lacking = BTreeMap::new();
-    for (place, _) in keys.all(&experiment).enumerate().filter(|(_, key)| !store.contains(key)) {
+    let (store, stored) = (Store::open(&shards)?, first.stored());
+    let (study, mut lacking) = (first.study(&store, registry)?, BTreeMap::new());
+    for place in study.reader(&store, &stored).lacking() {
         *lacking.entry(place % count).or_insert(0) += 1;
     }
     let describe = |(index, trials): (&usize, &usize)| match manifests
@@ -70,20 +71,25 @@ pub fn execute(Arguments { shards, out }: &Arguments) -> Result<Status> {
         ),
         None => format!("shard {index}/{count} is missing"),
     };
-    let schema = keys
-        .all(&experiment)
-        .next()
-        .and_then(|key| store.schema_of(&key))
-        .filter(|_| lacking.is_empty());
-    let schema = schema
-        .ok_or_else(|| Error::input(lacking.iter().map(describe).collect::<Vec<_>>().join("; ")))?;
+    if !lacking.is_empty() {
+        return Err(Error::input(lacking.iter().map(describe).collect::<Vec<_>>().join("; ")));
+    }
 
-    let (folder, manifest) = (Folder::claim(out)?, first.joined());
-    let stored = Store::open(&[out])?;
-    prepare(&folder, &experiment, &manifest)?;
-    let (writer, mut read) = (Writer::new(out, schema)?, store.reader());
-    keys.all(&experiment)
-        .filter(|key| !stored.contains(key))
-        .try_for_each(|key| writer.append(&key, &read(&key)?))?;
-    publish(&folder, &experiment, &manifest)
+    let (folder, manifest) = (Folder::claim(out)?, joined(&manifests));
+    if manifest.shard_cpus.iter().any(|cpu| *cpu != manifest.cpu) {
+        note("the shards ran on different CPUs, so last digits may differ from one run's; manifest.toml lists them");
+    }
+    prepare(&folder, &study, &manifest, registry)?;
+    store.copy_to(out)?;
+    drop(store);
+    publish(&folder, &study, &manifest)
+}
+
+/// The manifest of all shards together.
+fn joined(manifests: &[Manifest]) -> Manifest {
+    let cpus: BTreeMap<_, _> = manifests.iter().filter_map(|it| Some((it.shard?.index, it.cpu.clone()))).collect();
+    let mut joined = manifests[0].clone();
+    joined.shard = None;
+    joined.shard_cpus.extend(cpus.into_values());
+    joined
 }

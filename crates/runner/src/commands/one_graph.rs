@@ -1,88 +1,94 @@
 //! What `check`, `cluster` and `spectrum` share.
 
-use crate::config::MAX_K;
-use crate::error::{Error, Result, Status};
-use crate::text::{note, print_line};
-use crate::trial::{Data, Input};
-use algorithms::Problem;
+use super::{input, save};
+use crate::outputs::protect;
+use crate::text::{note, print_line, spinner};
+use experiment::single::Outcome;
+use experiment::{Data, Result, Status};
 use serde_json::{Map, Value, json};
-use spectral::EigenSettings;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
+use theory::Cell;
 
-pub struct OneGraph {
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: input::Arguments,
+    /// Write the eigenvectors and the values of each vertex and cluster into this folder
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub struct OneGraph<'a> {
+    arguments: &'a Arguments,
     pub data: Data,
     read_seconds: f64,
     since_read: Instant,
 }
 
-impl OneGraph {
-    pub fn read(input: &Input, truth: Option<&Path>) -> Result<Self> {
-        let start = Instant::now();
-        let data = input.load(truth)?;
+impl Arguments {
+    /// `others` are the command's further inputs, and `outputs` the files that it will write.
+    pub fn read(&self, truth: Option<&Path>, others: &[&Path], outputs: &[&Path]) -> Result<OneGraph<'_>> {
+        let saved: Vec<PathBuf> = self.save.iter().flat_map(|it| save::FILES.map(|name| it.join(name))).collect();
+        let inputs: Vec<&Path> = [&*self.input.graph].into_iter().chain(truth).chain(others.iter().copied()).collect();
+        protect(&inputs, &outputs.iter().copied().chain(saved.iter().map(|it| &**it)).collect::<Vec<_>>())?;
+        let (start, bar) = (Instant::now(), spinner("reading"));
+        let data = self.input.input(truth)?.load(&|done, total| {
+            bar.set_message(format!("finding neighbours: {}%", 100 * done / total.max(1)))
+        })?;
+        bar.finish_and_clear();
         note(&data.summary);
-        Ok(Self { data, read_seconds: start.elapsed().as_secs_f64(), since_read: Instant::now() })
+        Ok(OneGraph { arguments: self, data, read_seconds: start.elapsed().as_secs_f64(), since_read: Instant::now() })
     }
+}
 
-    pub fn problem(&self, k: usize, settings: EigenSettings, seed: u64) -> Result<Problem<'_>> {
-        let n = self.data.sample.graph.vertex_count();
-        if k < n && (k > MAX_K || !graph::memory::fits(32 * n as u64 * (k as u64 + 16))) {
-            return Err(Error::input(format!(
-                "k = {k} is too large: it is at most {MAX_K}, and {n} × k vectors must fit in memory"
-            )));
-        }
-        self.data.sample.problem(k, settings, seed).map_err(Error::input)
-    }
-
-    /// With more components than clusters, the eigenvectors say nothing.
-    pub fn require_at_most_k_components(&self, k: usize) -> Result<()> {
-        match self.data.sample.graph.components().cluster_count() {
-            components if components > k && k > 0 => Err(Error::input(format!(
-                "the graph has {components} components, more than k = {k}, so λ(k+1) = 0: use --largest-component, or a larger k"
-            ))),
-            _ => Ok(()),
-        }
-    }
-
+impl OneGraph<'_> {
     /// The file's own names of these vertices.
     pub fn names(&self, vertices: &[usize]) -> Vec<String> {
-        vertices
-            .iter()
-            .map(|&v| self.data.names.get(self.data.sample.kept[v]).into_owned())
-            .collect()
+        vertices.iter().map(|&vertex| self.data.name(vertex)).collect()
     }
 
-    /// The keys that every command's JSON has. Call it when the computing is done.
-    pub fn json(&self, k: usize) -> Map<String, Value> {
-        let (sample, (vertices, edges, total_weight, components)) =
-            (&self.data.sample, self.data.whole);
-        let entries = [
-            ("n", json!(sample.graph.vertex_count())),
-            ("edges", json!(sample.graph.edge_count())),
-            ("components", json!(sample.graph.components().cluster_count())),
-            ("isolated", json!(sample.isolated)),
-            ("k", json!(k)),
-            (
-                "file",
-                json!({ "vertices": vertices, "edges": edges, "total_weight": total_weight, "components": components }),
-            ),
-            (
-                "seconds",
-                json!({ "read": self.read_seconds, "compute": self.since_read.elapsed().as_secs_f64() }),
-            ),
-        ];
-        entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    /// The outcome's scalars and sets, with the keys that every command has. Call it as soon as the
+    /// computing is done.
+    pub fn json(&self, outcome: &Outcome) -> Map<String, Value> {
+        let (whole, compute) = (&self.data.whole, self.since_read.elapsed().as_secs_f64());
+        let file = json!({
+            "vertices": self.data.names.len(),
+            "edges": whole.edges,
+            "total_weight": whole.total_weight,
+            "components": whole.components,
+        });
+        let mut object: Map<_, _> = outcome.facts.iter().map(|(name, cell)| (name.clone(), to_json(cell))).collect();
+        object.insert("file".into(), file);
+        object.insert("seconds".into(), json!({ "read": self.read_seconds, "compute": compute }));
+        object.extend((!outcome.eigenvalues.is_empty()).then(|| ("eigenvalues".into(), json!(outcome.eigenvalues))));
+        object.extend(outcome.vertex_sets.iter().map(|(name, set)| (name.to_string(), json!(self.names(set)))));
+        object
+    }
+
+    /// Saves the arrays if asked to, prints `object` or else calls `show`, and gives the exit status.
+    pub fn finish(&self, outcome: &Outcome, object: Map<String, Value>, show: impl FnOnce() -> Result<()>) -> Result<Status> {
+        if let Some(folder) = &self.arguments.save {
+            save::write(folder, &self.data, outcome)?;
+        }
+        if self.arguments.json { print_line(format!("{:#}", Value::Object(object))) } else { show() }?;
+        if outcome.converged {
+            return Ok(Status::Done);
+        }
+        note("error: a solver did not converge, so these results are not to be trusted");
+        Ok(Status::Failed)
     }
 }
 
-pub fn print_json(object: Map<String, Value>) -> Result<()> {
-    print_line(format!("{:#}", Value::Object(object)))
-}
-
-pub fn status_of(converged: bool) -> Status {
-    if converged {
-        return Status::Done;
+/// JSON has no infinity, so that becomes null.
+fn to_json(cell: &Cell) -> Value {
+    match cell {
+        Cell::Flag(flag) | Cell::Doubtful(flag) => json!(flag),
+        Cell::Integer(integer) => json!(integer),
+        other => other.text().map_or(json!(other.number()), Value::from),
     }
-    note("error: a solver did not converge, so these results are not to be trusted");
-    Status::Failed
 }

@@ -1,13 +1,13 @@
 //! `runner plot`
 
-use crate::config::{Source, figures};
-use crate::error::{AtPath, Error, Result, Status};
-use crate::figure::{self, FigureSpec, Kind, Tables};
-use crate::publish::{FIGURES, cannot_draw, figure_files, list_figures};
-use crate::store::{Folder, Keys, Manifest, REPORT, Store};
-use crate::tables::Results;
+use crate::config::{Node, Source, figures};
+use crate::folder::note_rescued;
+use crate::manifest::Manifest;
 use crate::text::note;
-use rayon::prelude::*;
+use experiment::store::{Folder, Store};
+use experiment::{Error, Registry, Result, Status};
+use report::publish::{FIGURES, redraw};
+use report::tables::Results;
 use std::path::PathBuf;
 
 /// Redraw a folder's figures without computing any trial
@@ -26,9 +26,8 @@ pub struct Arguments {
     set: Vec<String>,
 }
 
-/// Without the stored trials, as in a fresh clone, each figure is restyled from its CSV.
-/// Figures that `--config` does not name stay as they are, and if one fails none is changed.
-pub fn execute(Arguments { folder: path, config, set }: &Arguments) -> Result<Status> {
+/// Figures that `--config` does not name stay as they are.
+pub fn execute(Arguments { folder: path, config, set }: &Arguments, registry: &Registry) -> Result<Status> {
     if !path.join(FIGURES).is_file() {
         return Err(Error::input(format!(
             "{} holds no finished run: run the experiment, or merge its shards",
@@ -36,7 +35,7 @@ pub fn execute(Arguments { folder: path, config, set }: &Arguments) -> Result<St
         )));
     }
     let declared = config.as_deref().map(Source::read).transpose()?;
-    declared.iter().try_for_each(Source::check_top_keys)?;
+    declared.iter().try_for_each(|source| Node::top(source).map(drop))?;
     let declared = declared.filter(|source| source.root.get("figure").is_some());
     let mut source = declared.map_or_else(|| Source::read(&path.join(FIGURES)), Ok)?;
     for argument in set {
@@ -45,56 +44,24 @@ pub fn execute(Arguments { folder: path, config, set }: &Arguments) -> Result<St
                 "--set {argument}: `plot` changes only keys that begin with `figure.`"
             )));
         }
-        source.set(argument)?;
+        source.set(argument, registry)?;
     }
     let (folder, store) = (Folder::claim(path)?, Store::open(&[path])?);
-    let stored = match Manifest::read(path)?.filter(|_| store.len() > 0) {
-        Some(manifest) => Some((manifest.experiment()?, manifest.numerics)),
+    let stored = match Manifest::read(path)?.filter(|_| !store.is_empty()) {
+        Some(manifest) => Some((manifest.study(&store, registry)?, manifest.stored())),
         None => None,
     };
-    let results = stored.as_ref().map(|(experiment, numerics)| {
-        let keys = Keys::new(experiment, numerics);
-        match keys.all(experiment).filter(|key| !store.contains(key)).count() {
-            0 => Results::new(experiment, &store, keys),
-            lacking => Err(Error::input(format!(
-                "{} lacks {lacking} trials: finish the run, or merge its shards",
-                path.display()
-            ))),
-        }
-    });
-    let results = results.transpose()?;
-    let mut specs = match &results {
-        Some(results) => figures::read(&source.top(), Some(&|table| results.columns(table))),
-        None => figures::read(&source.top(), None),
-    }?;
-    let make = |spec: &FigureSpec| match &results {
-        // Embeddings are not stored, and drawing them anew would compute.
-        Some(results) if !matches!(spec.kind, Kind::Embedding | Kind::Points) => {
-            figure::make(spec, results)
-        }
-        _ => {
-            let csv = std::fs::read(path.join(format!("{}.csv", spec.name())));
-            figure::restyle(
-                spec,
-                &csv.map_err(|_| "its numbers are not in the folder: run the experiment")?,
-            )
-        }
-    };
-    let made: Vec<_> = specs
-        .par_iter()
-        .map(|spec| make(spec).map_err(|cause| cannot_draw(spec, &cause)))
-        .collect();
-    let made = made.into_iter().collect::<Result<Vec<_>>>()?;
-    let report = std::fs::read_to_string(path.join(REPORT)).reading(&path.join(REPORT))?;
+    let reader = stored.as_ref().map(|(study, stored)| study.reader(&store, stored));
+    if let Some(lacking @ 1..) = reader.map(|reader| reader.lacking().count()) {
+        let advice = "finish the run, or merge its shards";
+        return Err(Error::input(format!("{} lacks {lacking} trials: {advice}", path.display())));
+    }
+    let results = reader.map(Results::new).transpose()?;
+    let specs = figures::read(&Node::top(&source)?, results.as_ref().map(|it| &it.catalogue))?;
     // A list that was edited by hand may be invalid; --config then replaces it.
-    let listed = Source::read(&path.join(FIGURES)).and_then(|old| figures::read(&old.top(), None));
-    let mut others = listed.unwrap_or_default();
-    others.retain(|old| !specs.iter().any(|spec| figures::same_name(spec, old)));
-
-    folder.reserve(&[figure_files(&specs), vec![FIGURES.into(), REPORT.into()]].concat())?;
-    made.iter().flatten().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
-    specs.extend(others);
-    list_figures(&folder, &specs, &report)?;
-    note(format!("figures redrawn in {}: {}", path.display(), made.len()));
+    let listed = Source::read(&path.join(FIGURES)).and_then(|old| figures::read(&Node::top(&old)?, None));
+    redraw(&folder, results.as_ref(), &specs, &listed.unwrap_or_default())?;
+    note_rescued(&folder);
+    note(format!("figures redrawn in {}: {}", path.display(), specs.len()));
     Ok(Status::Done)
 }

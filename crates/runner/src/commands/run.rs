@@ -1,12 +1,13 @@
 //! `runner CONFIG...`
 
-use crate::config::Experiment;
-use crate::error::{Error, Result, Status};
-use crate::publish::{prepare, publish};
-use crate::store::{Folder, Keys, Manifest, Shard, Store, Writer};
-use crate::sweep;
-use crate::text::note;
-use crate::trial::{NUMERICS, Schema};
+use crate::config::Study;
+use crate::folder::{prepare, publish};
+use crate::manifest::Manifest;
+use crate::text::{note, print_line, progress_bar};
+use experiment::store::{Folder, Store, Writer};
+use experiment::sweep::{self, Estimate, Shard, Sweep};
+use experiment::{Error, Registry, Result, Status};
+use report::text::significant;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -30,14 +31,17 @@ pub struct Arguments {
     /// Compute only every N-th trial, from the I-th on (I counts from 0), for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Let the experiment run the programs that its methods name
+    #[arg(long)]
+    allow_commands: bool,
 }
 
 /// Every config is checked before the first one runs.
-pub fn execute(arguments: &Arguments) -> Result<Status> {
-    let mut runs: Vec<(Experiment, &Path, PathBuf)> = Vec::new();
+pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
+    let mut runs: Vec<(Study, &Path, PathBuf)> = Vec::new();
     for config in &arguments.configs {
-        let (experiment, out) =
-            (Experiment::read(config, &arguments.set)?, arguments.folder_for(config));
+        let (study, out) =
+            (Study::read(config, &arguments.set, registry)?, arguments.folder_for(config));
         if let Some((_, other, _)) = runs.iter().find(|(_, _, taken)| *taken == out) {
             return Err(Error::input(format!(
                 "{} and {} would both write {}",
@@ -46,15 +50,23 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
                 out.display()
             )));
         }
+        let command = study.experiment.methods.iter().find(|variant| variant.method.is_command());
+        if let Some(variant) = command.filter(|_| !arguments.allow_commands) {
+            return Err(Error::input(format!(
+                "{}: the method `{}` runs a program; if you trust this file, add --allow-commands",
+                config.display(),
+                variant.method.name()
+            )));
+        }
         Folder::check(&out)?;
         if !arguments.dry_run {
-            sweep::check_memory(&experiment)
+            sweep::check_memory(&study.experiment)
                 .map_err(|error| Error::input(format!("{}: {error}", config.display())))?;
         }
-        runs.push((experiment, config, out));
+        runs.push((study, config, out));
     }
-    runs.iter().try_fold(Status::Done, |worst, (experiment, config, out)| {
-        Ok(worst.max(arguments.run(experiment, config, out)?))
+    runs.iter().try_fold(Status::Done, |worst, (study, config, out)| {
+        Ok(worst.max(arguments.run(study, config, out, registry)?))
     })
 }
 
@@ -74,44 +86,38 @@ impl Arguments {
         let here = std::env::current_dir().unwrap_or_default();
         let path = config.strip_prefix(here).or(config.strip_prefix(".")).unwrap_or(config);
         let overrides = self.set.iter().flat_map(|argument| ["--set".into(), argument.clone()]);
-        std::iter::once(path.display().to_string()).chain(overrides).collect()
+        let allowed = self.allow_commands.then(|| "--allow-commands".into());
+        std::iter::once(path.display().to_string()).chain(overrides).chain(allowed).collect()
     }
 
-    fn run(&self, experiment: &Experiment, config: &Path, out: &Path) -> Result<Status> {
-        let keys = Keys::new(experiment, NUMERICS);
-        if self.dry_run {
-            let store = if self.fresh { Store::default() } else { Store::open(&[out])? };
-            return super::dry_run::estimate(
-                experiment,
-                config,
-                sweep::missing(experiment, &keys, &store, self.shard),
-            );
-        }
-        let folder = Folder::claim(out)?;
-        if self.fresh {
-            folder.clear()?;
-        }
-        let (manifest, store) =
-            (Manifest::new(experiment, self.remake(config), self.shard), Store::open(&[out])?);
-        prepare(&folder, experiment, &manifest)?;
-        let jobs = sweep::missing(experiment, &keys, &store, self.shard);
+    fn run(&self, study: &Study, config: &Path, out: &Path, registry: &Registry) -> Result<Status> {
+        let (Study { experiment, derivation, .. }, name) = (study, config.display());
+        let manifest = Manifest::new(study, self.remake(config), self.shard);
+        let folder = (!self.dry_run).then(|| Folder::claim(out)).transpose()?;
+        folder.iter().filter(|_| self.fresh).try_for_each(Folder::clear)?;
+        let store = if self.fresh { Store::default() } else { Store::open(&[out])? };
+        let sweep = Sweep::new(experiment, derivation, &store, manifest.versions(), self.shard);
+        let (left, all) = (sweep.trials_left(), experiment.grid.trial_count());
+        let Some(folder) = folder else {
+            let points = experiment.grid.points.len();
+            print_line(format!("{name}: {all} trials at {points} grid points, {left} to compute"))?;
+            return print_estimate(sweep.estimate()?).map(|()| Status::Done);
+        };
+        prepare(&folder, study, &manifest, registry)?;
+        note(format!("{name}: {left} of {all} trials to compute"));
+        let bar = progress_bar(sweep.work_left(), format!("{left} trials"));
+        sweep.run(&Writer::new(out, &study.schema.header())?, &|work| bar.inc(work))?;
+        bar.finish_and_clear();
+        drop(sweep);
         drop(store);
-        note(format!(
-            "{}: {} of {} trials to compute",
-            config.display(),
-            jobs.len(),
-            experiment.grid.trial_count()
-        ));
-        sweep::run(experiment, &keys, jobs, &Writer::new(out, &Schema::current())?)?;
-        match self.shard {
-            None => publish(&folder, experiment, &manifest),
-            Some(Shard { index, count }) => {
-                note(format!(
-                    "shard {index}/{count} is stored in {}; `runner merge` joins the shards",
-                    out.display()
-                ));
-                Ok(Status::Done)
-            }
-        }
+        let Some(Shard { index, count }) = self.shard else { return publish(&folder, study, &manifest) };
+        note(format!("shard {index}/{count} is stored in {}; `runner merge` joins the shards", out.display()));
+        Ok(Status::Done)
     }
+}
+
+fn print_estimate(Estimate { seconds, bytes, samples }: Estimate) -> Result<()> {
+    let basis = if samples == 0 { "from the sizes alone".into() } else { format!("scaled from {samples} trials") };
+    let ([seconds, gigabytes], threads) = ([seconds, bytes / 1e9].map(|it| significant(it, 2)), rayon::current_num_threads());
+    print_line(format!("time: about {seconds} s with --threads {threads} ({basis})\nmemory: about {gigabytes} GB"))
 }

@@ -1,256 +1,175 @@
 //! The points of an experiment's grid, from its `[vars]` and `[[graph]]` blocks.
 
-use super::assignment::{Assignment, Axis};
-use super::keys::{self, CONFLICTS, KEYS, MODELS};
+use super::assignment::{Axis, assign};
+use super::block::{read_keys, read_variables, with_variables};
+use super::family;
 use super::node::Node;
-use super::values::{Term, combinations, sweep};
-use super::{Files, MAX_POINTS, MAX_TRIALS, models, operators};
-use crate::cell::{Cell, Column, Kind};
-use crate::error::Result;
-use crate::text::unknown;
-use crate::trial::Model;
+use super::values::{MAX_POINTS, combinations};
+use experiment::{Files, Given, Grid, Key, Model, Point, Registry, Result, Values};
 use std::collections::{HashMap, HashSet};
+use theory::names::unknown;
+use theory::{Cell, Column, Kind};
 use xxhash_rust::xxh3::xxh3_64;
 
-const MAX_VARIABLES: usize = 64;
+pub const MAX_TRIALS: usize = 20_000_000;
 
-/// A point's block, and which value it takes of each of that block's swept keys.
-pub type Place = (usize, Vec<(usize, usize)>);
-
-pub struct Point {
-    /// A hash of the parameters, so that it stays the same when the grid grows.
-    pub id: String,
-    /// By parameter column.
-    pub cells: Vec<Cell>,
-    pub model: Model,
-    pub trials: usize,
-    pub place: Place,
+pub struct GridReader<'a> {
+    pub registry: &'a Registry,
+    pub files: &'a mut Files,
+    /// False for results of format 1, in which lists of `file` and `truth` were crossed.
+    pub has_families: bool,
 }
 
-pub struct Grid {
-    pub parameters: Vec<Column>,
-    /// The parameters that the experiment varies, not counting those that follow from others.
-    pub swept: Vec<String>,
-    pub points: Vec<Point>,
-}
-
-impl Grid {
-    pub fn read(top: &Node, trials: usize, files: &mut Files) -> Result<Self> {
-        let variables = top.or("vars", Vec::new(), read_variables)?;
-        let blocks = top.items_of("graph");
+impl<'a> GridReader<'a> {
+    pub fn read(mut self, top: &Node, trials: u64) -> Result<Grid> {
+        let (variables, blocks) = (top.or("vars", Vec::new(), read_variables)?, top.items_of("graph"));
         if blocks.is_empty() {
             return Err(top.error("an experiment needs a [graph]"));
         }
-        let all_axes =
-            blocks.iter().map(|block| read_block(block, &variables)).collect::<Result<Vec<_>>>()?;
+        let mut all_axes = Vec::new();
+        for block in &blocks {
+            let mut own = read_keys(block, self.registry)?;
+            if self.has_families {
+                family::expand(block, &mut own, self.registry, self.files)?;
+            }
+            all_axes.push(with_variables(own, &variables));
+        }
         let is_used = |name: &str| all_axes.iter().flatten().any(|axis| axis.name == name);
-        if let Some(unused) = variables.iter().find(|variable| !is_used(variable.name)) {
-            return Err(unused
-                .node
-                .error(format!("`{}` varies, but no graph depends on it", unused.name)));
+        if let Some(unused) = variables.iter().find(|variable| !is_used(&variable.name)) {
+            return Err(unused.node.error(format!("`{}` varies, but no graph depends on it", unused.name)));
         }
-        let keys =
-            KEYS.iter().filter(|key| is_used(key.name) || ["model", "k"].contains(&key.name));
-        let keys = keys
-            .map(|key| Column::new(key.name, if key.depth > 0 { Kind::Text } else { key.kind }));
-        let parameters = keys
-            .chain(variables.iter().map(|variable| Column::new(variable.name, Kind::Number)))
-            .collect();
-        let mut grid = Self { parameters, swept: Vec::new(), points: Vec::new() };
+        let parameters = self.parameters(&variables, &all_axes)?;
+        let mut grid = Grid { parameters, swept: Vec::new(), points: Vec::new() };
         for (index, (block, axes)) in blocks.iter().zip(&all_axes).enumerate() {
-            let trials =
-                block.or("trials", trials as u64, |node| node.whole(1, MAX_TRIALS as u64))?;
-            grid.add_block(index, block, axes, trials as usize, files)?;
+            let trials = block.or("trials", trials, |node| node.whole(1, MAX_TRIALS as u64))?;
+            self.add_block(&mut grid, (index, block), axes, trials as usize)?;
         }
-        grid.join_equal_points();
-        grid.swept = grid.find_swept(&all_axes);
-        if grid.trial_count() > MAX_TRIALS {
-            return Err(top.at("trials").error(format!(
-                "{} trials are more than the limit of {MAX_TRIALS}",
-                grid.trial_count()
-            )));
+        join_equal_points(&mut grid.points);
+        grid.swept = find_swept(&grid, &all_axes);
+        match grid.trial_count() {
+            ..=MAX_TRIALS => Ok(grid),
+            count => Err(top.at("trials").error(format!("{count} trials are more than the limit of {MAX_TRIALS}"))),
         }
-        Ok(grid)
     }
 
-    pub fn trial_count(&self) -> usize {
-        self.points.iter().map(|point| point.trials).sum()
-    }
-
-    /// The trials whose graphs are those of another point, which has another label or spelling.
-    pub fn repeated_trials(&self) -> usize {
-        let mut distinct = HashMap::new();
-        for point in &self.points {
-            let count = distinct.entry(point.model.canonical()).or_insert(0);
-            *count = point.trials.max(*count);
-        }
-        self.trial_count() - distinct.values().sum::<usize>()
-    }
-
-    /// Points that a table could not tell apart become the first of them, with the most trials.
-    fn join_equal_points(&mut self) {
-        let mut places = HashMap::new();
-        for point in std::mem::take(&mut self.points) {
-            let place = *places.entry(format!("{:?}", point.cells)).or_insert(self.points.len());
-            match self.points.get_mut(place) {
-                Some(first) => first.trials = first.trials.max(point.trials),
-                None => self.points.push(point),
+    /// The keys that some block has, in the registry's order, and then the user's own names.
+    fn parameters(&self, variables: &[Axis], all_axes: &[Vec<Axis>]) -> Result<Vec<Column>> {
+        let axes = || all_axes.iter().flatten();
+        let is_shown = |key: &&Key| ["model", "k"].contains(&key.name()) || axes().any(|it| it.is_key && it.name == key.name());
+        let shown = |key: &Key| Column { kind: if key.depth > 0 { Kind::Text } else { key.column.kind }, ..key.column.clone() };
+        let mut columns: Vec<Column> = self.registry.keys.iter().filter(is_shown).map(shown).collect();
+        let key_count = columns.len();
+        for axis in variables.iter().chain(axes().filter(|axis| !axis.is_key)) {
+            match columns.iter().position(|column| column.name == axis.name) {
+                Some(at) if at < key_count => return Err(is_a_key(axis)),
+                Some(at) if columns[at].kind != axis.kind => {
+                    return Err(axis.node.error(format!("`{}` has numbers in one place and text in another", axis.name)));
+                }
+                Some(_) => {}
+                None => columns.push(Key::new(Column::new(&axis.name, axis.kind)).column),
             }
         }
+        Ok(columns)
     }
 
-    pub fn parameter(&self, name: &str) -> Option<usize> {
-        self.parameters.iter().position(|column| column.name == name)
-    }
+    fn add_block(&mut self, grid: &mut Grid, (index, block): (usize, &Node), axes: &[Axis], trials: usize) -> Result<()> {
+        let lengths = axes.iter().map(|axis| if axis.follows_file { 1 } else { axis.terms.len() }).collect();
+        let too_many = || block.error(format!("the grid has more than {MAX_POINTS} points"));
+        let (file, mut seen) = (axes.iter().position(|axis| axis.name == "file"), HashMap::new());
+        for mut picks in combinations(lengths, MAX_POINTS - grid.points.len()).ok_or_else(too_many)? {
+            let of_file = file.map_or(0, |at| picks[at]);
+            picks.iter_mut().zip(axes).filter(|it| it.1.follows_file).for_each(|it| *it.0 = of_file);
+            let mut given: Vec<(&Axis, Given)> = axes.iter().zip(assign(axes, &picks)?).collect();
+            given.retain(|(_, value)| *value != Given::One(Cell::Null));
+            let value_of = |name: &str| given.iter().find(|it| it.0.name == name).map(|it| &it.1);
+            let keys = self.registry.keys.iter().filter(|key| given.iter().any(|it| it.0.is_key && it.0.name == key.name()));
+            let keys = Values(keys.filter_map(|key| Some((key.name().into(), value_of(key.name())?.clone()))).collect());
+            let model = self.model(block, axes, &keys)?;
+            let generator = model.generator(&keys, self.files).map_err(|error| {
+                axes.iter().find(|axis| axis.name == error.key).map_or(block, |axis| &axis.node).error(error)
+            })?;
 
-    /// Each trial as its point and repeat, in the order of the tables.
-    pub fn trials(&self) -> impl Iterator<Item = (&Point, usize)> {
-        self.points.iter().flat_map(|point| (0..point.trials).map(move |repeat| (point, repeat)))
-    }
-
-    fn add_block(
-        &mut self,
-        index: usize,
-        block: &Node,
-        axes: &[Axis],
-        trials: usize,
-        files: &mut Files,
-    ) -> Result<()> {
-        let lengths = axes.iter().map(|axis| axis.terms.len()).collect();
-        let all_picks = combinations(lengths, MAX_POINTS - self.points.len());
-        for picks in all_picks
-            .ok_or_else(|| block.error(format!("the grid has more than {MAX_POINTS} points")))?
-        {
-            let values = Assignment::new(block, axes, &picks)?;
-            let name = model_name(&values)?;
-            let model = models::build(&values, name, files)?;
-            let cell = |column: &Column| match (column.name.as_str(), values.cell(&column.name)) {
-                ("model", _) => name.into(),
-                ("k", _) => model.k().into(),
-                (key, Cell::Null) => model.default_of(key).into(),
-                (_, given) => given,
+            let default = |name: &str| generator.defaults.iter().find(|it| it.0 == name).map(|it| it.1);
+            let cell = |column: &Column| match column.name.as_str() {
+                "model" => model.name.into(),
+                "k" => generator.k.into(),
+                name => value_of(name).map_or_else(|| default(name).into(), Given::cell),
             };
-            let cells: Vec<Cell> = self.parameters.iter().map(cell).collect();
-            let given = axes.iter().filter(|axis| axis.name != "model");
-            let mut words: Vec<_> =
-                given.map(|axis| format!("{}={}", axis.name, values.cell(axis.name))).collect();
-            words.sort();
-            let id = format!("{:014x}", xxh3_64(format!("{name} {words:?}").as_bytes()) >> 8);
-            let swept = axes.iter().zip(picks).filter(|(axis, _)| axis.terms.len() > 1);
-            let place = (
-                index,
-                swept.filter_map(|(axis, pick)| Some((self.parameter(axis.name)?, pick))).collect(),
-            );
-            self.points.push(Point { id, cells, model, trials, place });
+            let cells: Vec<Cell> = grid.parameters.iter().map(cell).collect();
+            // Files with one value of a parameter have one place along it.
+            let mut place = |(axis, &pick): (&Axis, &usize)| {
+                let at = grid.parameter(&axis.name).filter(|_| axis.is_swept)?;
+                let first = || *seen.entry((at, cells[at].to_string())).or_insert(pick);
+                Some((at, axis.follows_file.then(first).unwrap_or(pick)))
+            };
+            let place = axes.iter().zip(&picks).filter_map(&mut place).collect();
+            let asked_k = keys.count("ask_k").unwrap_or(generator.k);
+            let id = point_id(model.name, &given);
+            grid.points.push(Point { id, cells, generator, asked_k, trials, place: (index, place) });
         }
         Ok(())
     }
 
-    /// Keys with several values in one block, and before them what tells the blocks apart.
-    fn find_swept(&self, all_axes: &[Vec<Axis>]) -> Vec<String> {
-        let varies = |name: &&str| {
-            let column = self.parameter(name).unwrap_or(0);
-            self.points.iter().any(|point| point.cells[column] != self.points[0].cells[column])
-        };
-        let listed =
-            all_axes.iter().flatten().filter(|axis| axis.terms.len() > 1).map(|axis| axis.name);
-        let constants = all_axes
-            .iter()
-            .flatten()
-            .filter(|axis| axis.terms.len() == 1 && axis.terms[0].names().is_empty());
-        let mut candidates = ["label", "model"]
-            .into_iter()
-            .filter(|name| self.parameter(name).is_some())
-            .chain(constants.map(|axis| axis.name));
-        let mut seen = HashSet::new();
-        let between_blocks = candidates.find(varies);
-        between_blocks
-            .into_iter()
-            .chain(listed)
-            .filter(|name| seen.insert(*name))
-            .map(String::from)
-            .collect()
-    }
-}
-
-/// The model, after checking that it takes every key that is given.
-fn model_name(values: &Assignment) -> Result<&'static str> {
-    let given = values.text("model").unwrap_or(if values.has("file") { "file" } else { "sbm" });
-    let name = MODELS.into_iter().find(|name| name.eq_ignore_ascii_case(given));
-    let name = name.ok_or_else(|| values.error("model", unknown("model", given, MODELS)))?;
-    match KEYS.iter().find(|key| values.has(key.name) && !key.models.contains(&name)) {
-        Some(key) => Err(values.error(
-            key.name,
-            format!("`{}` is a key of {}, not of {name}", key.name, key.models.join(", ")),
-        )),
-        None => Ok(name),
-    }
-}
-
-fn read_variables<'a>(vars: &Node<'a>) -> Result<Vec<Axis<'a>>> {
-    let entries = vars.entries()?;
-    if entries.len() > MAX_VARIABLES {
-        return Err(vars.error(format!("there are more than {MAX_VARIABLES} variables")));
-    }
-    let read = |(name, node): (&'a str, Node<'a>)| {
-        if keys::find(name).is_some()
-            || operators::RESERVED.contains(&name)
-            || crate::tables::is_reserved(name)
-        {
-            return Err(node.error(format!(
-                "`{name}` is the name of a key, a function or a column: choose another"
-            )));
+    /// The model, after checking that it takes every key that is given.
+    fn model(&self, block: &Node, axes: &[Axis], keys: &Values) -> Result<&'a Model> {
+        let (models, has_file) = (&self.registry.models, axes.iter().any(|it| it.is_key && it.name == "file"));
+        let name = keys.text("model").unwrap_or(if has_file { "file" } else { "sbm" });
+        let unknown = || block.at("model").error(unknown("model", name, models.iter().map(|it| it.name)));
+        let model = models.iter().find(|model| model.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
+        for axis in axes {
+            match (axis.is_key, Registry::takes(model, &axis.name)) {
+                (true, false) => {
+                    let takers: Vec<_> = models.iter().filter(|it| Registry::takes(it, &axis.name)).map(|it| it.name).collect();
+                    let cause = format!("`{}` is a key of {}, not of {}", axis.name, takers.join(", "), model.name);
+                    return Err(axis.node.error(cause));
+                }
+                (false, true) if self.has_families => return Err(is_a_key(axis)),
+                _ => {}
+            }
         }
-        Ok(Axis { name, kind: Kind::Number, terms: sweep(&node, Kind::Number, 0)?, node })
+        Ok(model)
+    }
+}
+
+fn is_a_key(variable: &Axis) -> experiment::Error {
+    variable.node.error(format!("`{}` is the name of a key: choose another", variable.name))
+}
+
+/// A hash of the model and of `["name=value", …]` in sorted order. Published ids rest on this text.
+fn point_id(model: &str, given: &[(&Axis, Given)]) -> String {
+    let given = given.iter().filter(|(axis, _)| axis.name != "model");
+    let mut words: Vec<_> = given.map(|(axis, value)| format!("{}={}", axis.name, value.cell())).collect();
+    words.sort();
+    let escaped = |c: char| if c == '\'' { c.into() } else { c.escape_debug().to_string() };
+    let quoted = |word: &String| format!("\"{}\"", word.chars().map(escaped).collect::<String>());
+    let text = format!("{model} [{}]", words.iter().map(quoted).collect::<Vec<_>>().join(", "));
+    format!("{:014x}", xxh3_64(text.as_bytes()) >> 8)
+}
+
+/// Points that a table could not tell apart become the first of them, with the most trials.
+fn join_equal_points(points: &mut Vec<Point>) {
+    let mut places = HashMap::new();
+    for point in std::mem::take(points) {
+        let cells: Vec<String> = point.cells.iter().map(Cell::to_string).collect();
+        let place = *places.entry(cells).or_insert(points.len());
+        match points.get_mut(place) {
+            Some(first) => first.trials = first.trials.max(point.trials),
+            None => points.push(point),
+        }
+    }
+}
+
+/// Keys with several values in one block, and before them what tells the blocks apart.
+fn find_swept(grid: &Grid, all_axes: &[Vec<Axis>]) -> Vec<String> {
+    let varies = |name: &&str| {
+        let differs = |at: usize| grid.points.iter().any(|it| it.cells[at] != grid.points[0].cells[at]);
+        grid.parameter(name).is_some_and(differs)
     };
-    entries.into_iter().map(read).collect()
-}
-
-/// The block's own keys, after the variables that apply to it. A variable that varies applies only
-/// where it is needed, since it would otherwise repeat the same graphs.
-fn read_block<'a>(block: &Node<'a>, variables: &[Axis<'a>]) -> Result<Vec<Axis<'a>>> {
-    block.allow_only(&KEYS.iter().map(|key| key.name).chain(["trials"]).collect::<Vec<_>>())?;
-    for (key, others) in CONFLICTS {
-        if let Some((node, other)) =
-            block.get(key).zip(others.iter().find(|other| block.get(other).is_some()))
-        {
-            return Err(node.error(format!("`{key}` conflicts with `{other}`: give one of them")));
-        }
-    }
-    let mut own = Vec::new();
-    for (name, node) in block.entries()? {
-        if let Some(key) = keys::find(name) {
-            own.push(Axis {
-                name,
-                kind: key.kind,
-                terms: sweep(&node, key.kind, key.depth)?,
-                node,
-            });
-        }
-    }
-    let uses =
-        |axis: &Axis, name: &str| axis.terms.iter().flat_map(Term::names).any(|used| used == name);
-    let mut needed: Vec<&Axis> = own.iter().collect();
-    let is_in =
-        |axes: &[&Axis], variable: &Axis| axes.iter().any(|axis| axis.name == variable.name);
-    while let Some(more) = variables
-        .iter()
-        .find(|v| !is_in(&needed, v) && needed.iter().any(|axis| uses(axis, v.name)))
-    {
-        needed.push(more);
-    }
-    let mut left_out: Vec<&Axis> =
-        variables.iter().filter(|v| v.terms.len() > 1 && !is_in(&needed, v)).collect();
-    while let Some(more) = variables
-        .iter()
-        .find(|v| !is_in(&left_out, v) && left_out.iter().any(|out| uses(v, out.name)))
-    {
-        left_out.push(more);
-    }
-    Ok(variables
-        .iter()
-        .filter(|variable| !is_in(&left_out, variable))
-        .chain(&own)
-        .cloned()
-        .collect())
+    let axes = || all_axes.iter().flatten();
+    let is_paired = |name: &str| axes().any(|axis| axis.name == name && axis.follows_file);
+    let constants = axes().filter(|axis| axis.terms.len() == 1 && axis.terms[0].names().is_empty());
+    let candidates = ["label", "model"].into_iter().chain(constants.map(|axis| axis.name.as_str()));
+    let between_blocks = candidates.filter(|name| !is_paired(name)).find(varies);
+    let (listed, mut seen) = (axes().filter(|it| it.is_swept).map(|it| it.name.as_str()), HashSet::new());
+    between_blocks.into_iter().chain(listed).filter(|name| seen.insert(*name)).map(String::from).collect()
 }

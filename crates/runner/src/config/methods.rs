@@ -1,137 +1,115 @@
-//! `methods = [...]`, and the settings in `[method.NAME]`.
+//! `methods = [...]`, and the settings and commands in `[method.NAME]`.
 
 use super::node::Node;
 use super::values::{Term, combinations, sweep};
-use crate::cell::{Cell, Column, Kind};
-use crate::error::Result;
-use crate::text::unknown;
-use algorithms::{Method, Setting};
+use experiment::{Command, Method, Registry, Result, Variant};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use theory::names::unknown;
+use theory::{Cell, Column, Kind, Role};
 
 const MAX_VARIANTS: usize = 1000;
+/// The keys of a command's table that are not its settings.
+const COMMAND_KEYS: [&str; 3] = ["command", "timeout", "depends"];
+const DEFAULT_TIMEOUT: f64 = 600.0;
 
-/// A method with one value for each of its settings.
-pub struct Variant {
-    pub method: Method,
-    /// The method's name, and the values of its swept settings.
-    pub label: String,
-    /// By setting column; null where the default applies.
-    pub cells: Vec<Cell>,
+/// The columns of the settings, and each method with each combination of its own. Commands run in `folder`.
+pub fn read(top: &Node, registry: &Registry, folder: &Path) -> Result<(Vec<Column>, Vec<Variant>)> {
+    let tables = top.or("method", Vec::new(), Node::entries)?;
+    let commands: Vec<_> = tables.iter().filter(|(_, table)| table.get("command").is_some()).collect();
+    let mut methods: Vec<Arc<dyn Method>> = Vec::new();
+    for node in top.items_of("methods") {
+        let (name, others) = (node.text()?, Vec::from_iter(commands.iter().map(|entry| entry.0)));
+        let method = match (commands.iter().find(|entry| entry.0 == name), registry.find_method(name, &others)) {
+            (Some((_, table)), Ok(_)) => {
+                return Err(table.error(format!("`{name}` is a built-in method: give the command another name")));
+            }
+            (Some((_, table)), _) => Arc::new(read_command(name, table, folder)?),
+            (None, found) => found.map_err(|cause| node.error(cause))?,
+        };
+        if methods.iter().any(|other| other.name() == method.name()) {
+            return Err(node.error(format!("`{}` is listed twice", method.name())));
+        }
+        methods.push(method);
+    }
+    match top.get("methods") {
+        Some(list) if methods.is_empty() => return Err(list.error("`methods` is an empty list")),
+        Some(_) => {}
+        None => methods.extend(registry.find_method("ellipsoid", &[])),
+    }
+    let names = || methods.iter().map(|method| method.name());
+    if let Some((name, node)) = tables.iter().find(|entry| names().all(|name| name != entry.0)) {
+        return Err(node.error(unknown("entry of `methods`:", name, names())));
+    }
+    let (mut columns, mut variants) = (Vec::new(), Vec::new());
+    for method in methods {
+        let table = tables.iter().find(|(name, _)| *name == method.name());
+        let mut settings = table.map_or(Ok(Vec::new()), |(_, node)| node.entries())?;
+        settings.retain(|(name, _)| !(method.is_command() && COMMAND_KEYS.contains(name)));
+        add(&mut columns, &mut variants, method, &settings, top)?;
+    }
+    variants.iter_mut().for_each(|variant| variant.cells.resize(columns.len(), Cell::Null));
+    Ok((columns, variants))
 }
 
-pub struct Methods {
-    pub settings: Vec<Column>,
-    pub variants: Vec<Variant>,
-}
-
-pub fn parse_method(name: &str) -> std::result::Result<Method, String> {
-    name.parse().map_err(|error: algorithms::Error| match name.contains('+') {
-        true => error.to_string(),
-        false => unknown("method", name, Method::NAMES.iter().copied()),
+fn read_command(name: &str, table: &Node, folder: &Path) -> Result<Command> {
+    let texts = |key| table.items_of(key).iter().map(|it| it.text().map(String::from)).collect::<Result<Vec<_>>>();
+    let (command, words) = (table.at("command"), texts("command")?);
+    if !command.value.is_array() || words.is_empty() {
+        return Err(command.expected("a list of the program and its arguments, since no shell splits it"));
+    }
+    let seconds = table.or("timeout", DEFAULT_TIMEOUT, Node::number)?;
+    let timeout = Duration::try_from_secs_f64(seconds).ok().filter(|timeout| !timeout.is_zero());
+    Ok(Command {
+        name: name.into(),
+        words,
+        folder: folder.into(),
+        timeout: timeout.ok_or_else(|| table.at("timeout").expected("a positive number of seconds"))?,
+        depends: texts("depends")?,
+        settings: Vec::new(),
     })
 }
 
-pub fn apply_setting(
-    method: &mut Method,
-    name: &str,
-    value: &Cell,
-) -> std::result::Result<(), String> {
-    if !method.setting_names().contains(&name) {
-        return Err(unknown(
-            &format!("setting of {}:", method.name()),
-            name,
-            method.setting_names(),
-        ));
-    }
-    let setting = match value {
-        Cell::Flag(flag) => Setting::Flag(*flag),
-        Cell::Text(text) => Setting::Text(text),
-        number => Setting::Number(number.number().unwrap_or(f64::NAN)),
-    };
-    method.set(name, setting).map_err(|error| error.to_string())
-}
-
-impl Methods {
-    pub fn read(top: &Node) -> Result<Self> {
-        let mut methods: Vec<Method> = Vec::new();
-        for node in top.items_of("methods") {
-            let method = parse_method(node.text()?).map_err(|cause| node.error(cause))?;
-            if methods.contains(&method) {
-                return Err(node.error(format!("`{}` is listed twice", method.name())));
-            }
-            methods.push(method);
-        }
-        match top.get("methods") {
-            Some(list) if methods.is_empty() => {
-                return Err(list.error("`methods` is an empty list"));
-            }
-            Some(_) => {}
-            None => methods.extend(parse_method("ellipsoid")),
-        }
-        let tables = top.or("method", Vec::new(), Node::entries)?;
-        if let Some((name, node)) =
-            tables.iter().find(|(name, _)| methods.iter().all(|method| method.name() != *name))
-        {
-            return Err(node.error(unknown(
-                "entry of `methods`:",
-                name,
-                methods.iter().map(Method::name),
-            )));
-        }
-        let mut all = Self { settings: Vec::new(), variants: Vec::new() };
-        for method in methods {
-            let table = tables.iter().find(|(name, _)| *name == method.name());
-            all.add(method, &table.map_or(Ok(Vec::new()), |(_, node)| node.entries())?, top)?;
-        }
-        all.variants
-            .iter_mut()
-            .for_each(|variant| variant.cells.resize(all.settings.len(), Cell::Null));
-        Ok(all)
-    }
-
-    fn add(&mut self, method: Method, settings: &[(&str, Node)], top: &Node) -> Result<()> {
-        let mut axes = Vec::new();
-        for (name, node) in settings {
-            let kind = match node.items().first().map(|item| item.value) {
-                Some(toml::Value::Boolean(_)) => Kind::Flag,
-                Some(toml::Value::String(_)) => Kind::Text,
-                _ => Kind::Number,
-            };
-            if self.settings.iter().all(|column| column.name != *name) {
-                self.settings.push(Column::new(*name, kind));
-            }
-            axes.push(sweep(node, kind, 0)?);
-        }
-        let all_picks = combinations(
-            axes.iter().map(Vec::len).collect(),
-            MAX_VARIANTS.saturating_sub(self.variants.len()),
-        );
-        let too_many = || {
-            top.at("method").error(format!("the settings give more than {MAX_VARIANTS} methods"))
+fn add(
+    columns: &mut Vec<Column>,
+    variants: &mut Vec<Variant>,
+    method: Arc<dyn Method>,
+    settings: &[(&str, Node)],
+    top: &Node,
+) -> Result<()> {
+    let mut axes = Vec::new();
+    for (name, node) in settings {
+        let kind = match node.items().first().map(|item| item.value) {
+            Some(toml::Value::Boolean(_)) => Kind::Flag,
+            Some(toml::Value::String(_)) => Kind::Text,
+            _ => Kind::Number,
         };
-        for picks in all_picks.ok_or_else(too_many)? {
-            let mut variant = Variant {
-                label: method.name().into(),
-                method: method.clone(),
-                cells: vec![Cell::Null; self.settings.len()],
-            };
-            for (((name, node), terms), pick) in settings.iter().zip(&axes).zip(picks) {
-                let Term::Plain(value) = &terms[pick] else {
-                    return Err(node.expected("numbers, not expressions"));
-                };
-                apply_setting(&mut variant.method, name, value)
-                    .map_err(|cause| node.error(cause))?;
-                if terms.len() > 1 {
-                    variant.label += &format!("_{name}_{value}");
-                }
-                let cells = variant.cells.iter_mut().zip(&self.settings);
-                cells
-                    .filter(|(_, column)| column.name == *name)
-                    .for_each(|(cell, _)| *cell = value.clone());
-            }
-            if self.variants.iter().all(|other| other.label != variant.label) {
-                self.variants.push(variant);
-            }
+        let place = columns.iter().position(|column| column.name == *name).unwrap_or_else(|| {
+            columns.push(Column::new(*name, kind).role(Role::Setting));
+            columns.len() - 1
+        });
+        if columns[place].kind != kind {
+            return Err(node.error(format!("another method has a setting `{name}` of another type")));
         }
-        Ok(())
+        axes.push((place, sweep(node, kind, 0)?));
     }
+    let lengths = axes.iter().map(|axis| axis.1.len()).collect();
+    let too_many = || top.at("method").error(format!("the settings give more than {MAX_VARIANTS} methods"));
+    for picks in combinations(lengths, MAX_VARIANTS.saturating_sub(variants.len())).ok_or_else(too_many)? {
+        let (label, cells) = (method.name().into(), vec![Cell::Null; columns.len()]);
+        let mut variant = Variant { method: method.clone(), label, cells };
+        for (((name, node), (place, terms)), pick) in settings.iter().zip(&axes).zip(picks) {
+            let Term::Plain(value) = &terms[pick] else {
+                return Err(node.expected("numbers, not expressions"));
+            };
+            variant.method = variant.method.with(name, value).map_err(|cause| node.error(cause))?;
+            variant.label.extend((terms.len() > 1).then(|| format!("_{name}_{value}")));
+            variant.cells[*place] = value.clone();
+        }
+        if variants.iter().all(|other| other.label != variant.label) {
+            variants.push(variant);
+        }
+    }
+    Ok(())
 }

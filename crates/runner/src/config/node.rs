@@ -1,9 +1,10 @@
 //! Reading one value of an experiment file, with errors that say where it stands.
 
-use super::Source;
-use crate::error::{Error, Result};
-use crate::text::unknown;
+use super::source::{Source, TOP_KEYS};
+use experiment::{Error, Result};
+use theory::names::unknown;
 use std::fmt::Display;
+use theory::expression::Expression;
 use toml::Value;
 
 /// A value, and where it stands.
@@ -15,8 +16,10 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub fn root(source: &'a Source) -> Self {
-        Self { source, path: Vec::new(), value: &source.root }
+    /// The whole file, if all its keys are known.
+    pub fn top(source: &'a Source) -> Result<Self> {
+        let top = Self { source, path: Vec::new(), value: &source.root };
+        top.allow_only(&TOP_KEYS).map(|()| top)
     }
 
     pub fn error(&self, message: impl Display) -> Error {
@@ -90,6 +93,10 @@ impl<'a> Node<'a> {
 
     pub fn text(&self) -> Result<&'a str> {
         self.value.as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn expression(&self) -> Result<Expression> {
+        Expression::parse(self.text()?).map_err(|cause| self.error(cause))
     }
 
     pub fn choice(&self, valid: &[&'static str]) -> Result<&'static str> {

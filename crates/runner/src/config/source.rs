@@ -1,14 +1,18 @@
 //! An experiment's TOML, with `--set` applied, and errors that point into it.
 
-use super::node::Node;
-use crate::error::{AtPath, Error, Result};
-use crate::figure::FigureSpec;
+use experiment::{AtPath, Error, Registry, Result};
+use report::figure::FigureSpec;
 use std::io::Read;
 use std::path::Path;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 const MAX_BYTES: u64 = 16 << 20;
+
+pub const TOP_KEYS: [&str; 14] = [
+    "title", "seed", "trials", "methods", "theory", "partition", "timed", "ladder", "graph", "vars",
+    "method", "quantities", "conjecture", "figure",
+];
 
 pub struct Source {
     name: String,
@@ -45,7 +49,7 @@ impl Source {
 
     /// Applies `KEY=VALUE`. A value that is not TOML is text. A bare key may be a variable or a key
     /// of the graph, and a list of tables is entered by index, by name, or else as a whole.
-    pub fn set(&mut self, argument: &str) -> Result<()> {
+    pub fn set(&mut self, argument: &str, registry: &Registry) -> Result<()> {
         let refuse = |cause: &str| Error::input(format!("--set {argument}: {cause}"));
         let (key, value) = argument.split_once('=').ok_or_else(|| refuse("expected KEY=VALUE"))?;
         let value = value.trim().parse().unwrap_or_else(|_| Value::from(value));
@@ -54,7 +58,7 @@ impl Source {
             [name] if self.root.get("vars").is_some_and(|vars| vars.get(name).is_some()) => {
                 path.insert(0, "vars")
             }
-            [name] if !super::TOP_KEYS.contains(&name) && super::keys::find(name).is_some() => {
+            [name] if !TOP_KEYS.contains(&name) && (registry.key(name).is_some() || name == "index") => {
                 path.insert(0, "graph")
             }
             ["figure", _, ..] if self.root.get("figure").is_none() => {
@@ -72,16 +76,8 @@ impl Source {
         Ok(())
     }
 
-    pub fn check_top_keys(&self) -> Result<()> {
-        self.top().allow_only(&super::TOP_KEYS)
-    }
-
-    pub fn top(&self) -> Node<'_> {
-        Node::root(self)
-    }
-
     /// "file:line", or the `--set` that wrote this place.
-    pub(super) fn locate(&self, path: &[String]) -> String {
+    pub fn locate(&self, path: &[String]) -> String {
         if let Some((_, argument)) =
             self.overrides.iter().rev().find(|(place, _)| path.starts_with(place))
         {

@@ -1,10 +1,11 @@
 //! The values that one key takes: single ones, lists, ranges and expressions.
 
-use super::MAX_POINTS;
-use super::expression::Expression;
 use super::node::Node;
-use crate::cell::{Cell, Kind};
-use crate::error::Result;
+use experiment::Result;
+use theory::expression::Expression;
+use theory::{Cell, Kind};
+
+pub const MAX_POINTS: usize = 100_000;
 
 /// One value of a key, before the other keys are known.
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ impl Term {
     pub fn names(&self) -> Vec<&str> {
         match self {
             Self::Plain(_) => Vec::new(),
-            Self::Formula(expression) => expression.names().iter().map(String::as_str).collect(),
+            Self::Formula(expression) => expression.names(),
             Self::List(terms) => terms.iter().flat_map(Self::names).collect(),
         }
     }
@@ -27,7 +28,7 @@ impl Term {
 
 /// To 12 significant digits, so that a grid is the same on every machine.
 pub fn rounded(number: f64) -> f64 {
-    crate::text::rounded(number, 12) + 0.0
+    experiment::rounded(number, 12)
 }
 
 /// Every value of a key whose single values have `depth` levels of list.
@@ -35,6 +36,9 @@ pub fn sweep(node: &Node, kind: Kind, depth: usize) -> Result<Vec<Term>> {
     let levels = std::iter::successors(Some(node.value), |value| value.as_array()?.first())
         .filter(|v| v.is_array())
         .count();
+    if depth > 0 && levels == 0 {
+        return Err(node.expected(["a list", "a list of lists"][depth - 1]));
+    }
     let items = if levels > depth { node.items() } else { vec![node.clone()] };
     let mut terms = Vec::new();
     for item in &items {
@@ -56,17 +60,12 @@ pub fn sweep(node: &Node, kind: Kind, depth: usize) -> Result<Vec<Term>> {
 
 fn term(node: &Node, kind: Kind, depth: usize) -> Result<Term> {
     Ok(match (kind, node.value.as_str()) {
-        _ if depth > 0 && !node.value.is_array() => {
-            return Err(node.expected(["a list", "a list of lists"][depth - 1]));
-        }
-        _ if depth > 0 => Term::List(
+        _ if depth > 0 && node.value.is_array() => Term::List(
             node.items().iter().map(|item| term(item, kind, depth - 1)).collect::<Result<_>>()?,
         ),
         (Kind::Flag, _) => Term::Plain(node.flag()?.into()),
         (Kind::Text, _) => Term::Plain(node.text()?.into()),
-        (_, Some(text)) => {
-            Term::Formula(Box::new(Expression::parse(text).map_err(|cause| node.error(cause))?))
-        }
+        (_, Some(_)) => Term::Formula(Box::new(node.expression()?)),
         (_, None) => Term::Plain(rounded(node.number()?).into()),
     })
 }

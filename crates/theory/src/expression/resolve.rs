@@ -23,13 +23,14 @@ pub struct Resolved {
     pub is_condition: bool,
 }
 
-type LookUp<'a> = &'a dyn Fn(&str) -> Result<Meaning, String>;
+/// The meaning of a name, given whether it stands where an array must.
+type LookUp<'a> = &'a dyn Fn(&str, bool) -> Result<Meaning, String>;
 
 impl Expression {
     /// # Errors
     /// Those of `meaning`, or if a function has the wrong kind of argument.
     pub fn resolve(&self, meaning: LookUp) -> Result<Resolved, String> {
-        let (resolved, mut size) = (resolve(&self.0, meaning)?, 0);
+        let (resolved, mut size) = (resolve(&self.0, meaning, false)?, 0);
         resolved.expression.0.visit(&mut |_| size += 1);
         if size > MAX_NODES {
             return Err(format!("with its quantities written out it has over {MAX_NODES} parts"));
@@ -38,17 +39,22 @@ impl Expression {
     }
 }
 
-fn resolve(node: &Node, meaning: LookUp) -> Result<Resolved, String> {
+fn resolve(node: &Node, meaning: LookUp, in_reduction: bool) -> Result<Resolved, String> {
+    let in_reduction = match node {
+        Node::Reduce(..) | Node::Call(Op::Sum | Op::Mean | Op::Count, _) => true,
+        Node::Call(Op::Min | Op::Max, arguments) => in_reduction || arguments.len() == 1,
+        _ => in_reduction,
+    };
     let mut parts = Vec::new();
     for child in node.children() {
-        parts.push(resolve(child, meaning)?);
+        parts.push(resolve(child, meaning, in_reduction)?);
     }
     let shape = parts.iter().map(|part| part.shape).max().unwrap_or(Shape::Scalar);
     let done = |node, shape, is_condition| {
         Ok(Resolved { expression: Expression(node), shape, is_condition })
     };
     match *node {
-        Node::Name(ref name) => match meaning(name)? {
+        Node::Name(ref name) => match meaning(name, in_reduction)? {
             Meaning::Defined(resolved) => Ok(resolved),
             Meaning::Given(Shape::Scalar, is_flag) => done(node.clone(), Shape::Scalar, is_flag),
             Meaning::Given(shape, is_flag) => done(Node::Array(name.clone()), shape, is_flag),

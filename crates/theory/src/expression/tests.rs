@@ -31,7 +31,7 @@ impl Source for Small {
 }
 
 fn resolved(text: &str) -> Result<Resolved, String> {
-    Expression::parse(text)?.resolve(&|name| {
+    Expression::parse(text)?.resolve(&|name, _| {
         Ok(match name {
             "d" | "marked" => Meaning::Given(Shape::Vertex, name == "marked"),
             "volume" => Meaning::Given(Shape::Cluster, false),

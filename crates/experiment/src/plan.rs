@@ -1,0 +1,86 @@
+//! An experiment, checked and with its grid written out.
+
+use crate::derivation::Definitions;
+use crate::method::Variant;
+use crate::model::{Files, Generator};
+use std::collections::HashMap;
+use theory::{Cell, Column};
+
+pub struct Experiment {
+    pub title: String,
+    pub seed: u64,
+    /// Whether the statements are checked.
+    pub theory: bool,
+    /// Whether they are judged on the best partition that can be found, not on the planted one.
+    pub judge_best: bool,
+    /// Whether trials run one at a time, so that their times can be compared.
+    pub timed: bool,
+    /// The parameter along which the conditions' thresholds are found.
+    pub ladder: Option<usize>,
+    pub grid: Grid,
+    /// The settings that any method is given.
+    pub settings: Vec<Column>,
+    pub methods: Vec<Variant>,
+    pub definitions: Definitions,
+    pub files: Files,
+}
+
+/// A point's block, and which value it takes of each of that block's swept parameters.
+pub type Place = (usize, Vec<(usize, usize)>);
+
+pub struct Point {
+    /// A hash of the parameters, so that it stays the same when the grid grows.
+    pub id: String,
+    /// By parameter column.
+    pub cells: Vec<Cell>,
+    pub generator: Generator,
+    /// The number of clusters that the methods are asked for.
+    pub asked_k: usize,
+    pub trials: usize,
+    pub place: Place,
+}
+
+impl Point {
+    pub fn trial_id(&self, repeat: usize) -> String {
+        format!("{}-{repeat}", self.id)
+    }
+
+    /// About the peak bytes of one trial.
+    pub fn memory(&self) -> f64 {
+        self.generator.memory(self.generator.k.max(self.asked_k))
+    }
+}
+
+pub struct Grid {
+    pub parameters: Vec<Column>,
+    /// The parameters that the experiment varies, not counting those that follow from others.
+    pub swept: Vec<String>,
+    pub points: Vec<Point>,
+}
+
+impl Grid {
+    pub fn trial_count(&self) -> usize {
+        self.points.iter().map(|point| point.trials).sum()
+    }
+
+    /// The trials whose graphs are those of another point, which has another label or spelling.
+    pub fn repeated_trials(&self) -> usize {
+        let mut distinct = HashMap::new();
+        for point in &self.points {
+            let count = distinct.entry(&point.generator.identity).or_insert(0);
+            *count = point.trials.max(*count);
+        }
+        self.trial_count() - distinct.values().sum::<usize>()
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|column| column.name == name)
+    }
+
+    /// The point and the repeat of the trial with this id.
+    pub fn find(&self, id: &str) -> Option<(&Point, usize)> {
+        let (point, repeat) = id.split_once('-')?;
+        let point = self.points.iter().find(|candidate| candidate.id == point)?;
+        Some((point, repeat.parse().ok().filter(|&repeat| repeat < point.trials)?))
+    }
+}

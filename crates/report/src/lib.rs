@@ -1,0 +1,12 @@
+//! From stored trials to what goes into a paper: tables, statistics, figures and the report.
+
+mod compare;
+mod document;
+pub mod escape;
+pub mod figure;
+pub mod publish;
+pub mod statistics;
+pub mod tables;
+pub mod text;
+
+pub use compare::compare;
