@@ -8,7 +8,10 @@ use graph::scores::adjusted_rand_index;
 use graph::{Cuts, Partition};
 use spectral::Eigenpairs;
 use std::sync::LazyLock;
-use theory::{Analysis, Arrays, Cell, Column, Depends, Evidence, Natural, QUANTITIES, Selection, Spectrum};
+use theory::{
+    Analysis, Arrays, Budget, Cell, Column, Depends, Evidence, Natural, QUANTITIES, Selection,
+    Spectrum,
+};
 
 /// The partition to judge.
 #[derive(Clone, Copy)]
@@ -61,19 +64,25 @@ impl<'a> Checked<'a> {
         sample: &'a Sample,
         problem: &'a Problem<'a>,
         judged: Judged<'a>,
+        budget: Budget,
         seed: u64,
     ) -> Result<Self, Failure> {
-        let (graph, pairs, ellipsoid) = (&sample.graph, problem.eigenpairs()?, problem.ellipsoid()?);
+        let (graph, pairs, ellipsoid) =
+            (&sample.graph, problem.eigenpairs()?, problem.ellipsoid()?);
         let spectrum = Spectrum::new(problem.laplacian(), pairs, derive(seed, "next eigenvalue"))?;
         let refined = |effort| refine(graph, &ellipsoid.partition, effort, derive(seed, "bracket"));
         let is_small = graph.vertex_count() <= theory::EXACT_UP_TO;
         let analysis = match judged {
-            Judged::Planted(partition) | Judged::Given(partition) => {
-                Analysis::new(graph, &spectrum, partition, &|| vec![refined(Effort::Quick)])?
-            }
+            Judged::Planted(partition) | Judged::Given(partition) => Analysis::with_budget(
+                graph,
+                &spectrum,
+                partition,
+                &|| vec![refined(Effort::Quick)],
+                budget,
+            )?,
             Judged::Best => {
                 let effort = if is_small { Effort::Quick } else { Effort::Thorough };
-                Analysis::of_best(graph, &spectrum, &refined(effort))?
+                Analysis::of_best_with_budget(graph, &spectrum, &refined(effort), budget)?
             }
         };
         Ok(Self { sample, problem, analysis, pairs, ellipsoid, judged, seed })
@@ -91,9 +100,11 @@ impl<'a> Checked<'a> {
     /// In the order of [`Self::columns`].
     pub fn cells(&self) -> Vec<Cell> {
         let EllipsoidClustering { active_set, selected, partition, converged, .. } = self.ellipsoid;
-        let selection = Selection { active_set, selected, labels: partition, converged: *converged };
+        let selection =
+            Selection { active_set, selected, labels: partition, converged: *converged };
         let evidence = Evidence { analysis: &self.analysis, selection: &selection };
-        let of_theory = QUANTITIES.iter().map(|quantity| (quantity.value)(&self.analysis, &evidence));
+        let of_theory =
+            QUANTITIES.iter().map(|quantity| (quantity.value)(&self.analysis, &evidence));
         OWN.iter().map(|(_, value)| value(self, &evidence)).chain(of_theory).collect()
     }
 

@@ -74,8 +74,10 @@ impl Method for Command {
         formats::write_edges(&task.sample.graph, &mut File::create(&graph)?)?;
         // Many libraries refuse a seed of more than 31 bits.
         let own = [("k", task.k.to_string()), ("seed", (task.seed >> 33).to_string())];
-        let own = own.into_iter().chain([("graph", std::path::absolute(&graph)?.display().to_string())]);
-        let values: Vec<_> = own.map(|(key, text)| (key.into(), text)).chain(self.settings.clone()).collect();
+        let own =
+            own.into_iter().chain([("graph", std::path::absolute(&graph)?.display().to_string())]);
+        let values: Vec<_> =
+            own.map(|(key, text)| (key.into(), text)).chain(self.settings.clone()).collect();
         let words: Vec<String> = self.words.iter().map(|word| filled(word, &values)).collect();
 
         let start = Instant::now();
@@ -85,7 +87,8 @@ impl Method for Command {
         let seconds = Some(start.elapsed().as_secs_f64());
         if !status.success() {
             let said = String::from_utf8_lossy(&std::fs::read(&err)?).into_owned();
-            let last = said.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
+            let last =
+                said.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
             return Err(format!("the command ended with {status}: {last:.MAX_MESSAGE$}").into());
         }
         let (names, all) = (Names::numbered(n), Vec::from_iter(0..n));
@@ -131,7 +134,12 @@ impl Command {
         command.spawn()
     }
 
-    fn wait(&self, mut child: Running, outputs: [&Path; 2], most: u64) -> Result<ExitStatus, Failure> {
+    fn wait(
+        &self,
+        mut child: Running,
+        outputs: [&Path; 2],
+        most: u64,
+    ) -> Result<ExitStatus, Failure> {
         let start = Instant::now();
         loop {
             if let Some(status) = child.0.try_wait()? {
@@ -143,7 +151,8 @@ impl Command {
                 return Err(format!("the command printed more than {most} bytes").into());
             }
             // Its time is then known to within a fiftieth.
-            let pause = (start.elapsed() / 50).clamp(Duration::from_micros(200), Duration::from_millis(20));
+            let pause =
+                (start.elapsed() / 50).clamp(Duration::from_micros(200), Duration::from_millis(20));
             std::thread::sleep(pause);
         }
     }

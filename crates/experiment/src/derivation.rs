@@ -70,8 +70,13 @@ impl Derivation {
         let custom = &definitions.custom[..if has_theory { definitions.custom.len() } else { 0 }];
         columns.extend(custom.iter().map(|quantity| quantity.column.clone()));
 
-        let mut names =
-            Names { columns, has_theory, defined: Vec::new(), later: Vec::new(), formulas: Vec::new() };
+        let mut names = Names {
+            columns,
+            has_theory,
+            defined: Vec::new(),
+            later: Vec::new(),
+            formulas: Vec::new(),
+        };
         let quantities = names.define(&definitions.quantities)?;
         for conjecture in &definitions.conjectures {
             claims.push(names.add_conjecture(conjecture)?);
@@ -102,7 +107,8 @@ impl Derivation {
 
     /// Whether the column at this place is only a part of some expression.
     pub fn is_part(&self, place: usize) -> bool {
-        let measurement = place.checked_sub(self.measured_from).and_then(|i| self.measurements.get(i));
+        let measurement =
+            place.checked_sub(self.measured_from).and_then(|i| self.measurements.get(i));
         matches!(measurement, Some(Measurement::Formula(_)))
     }
 
@@ -114,7 +120,8 @@ impl Derivation {
 
     /// Judges any claim over the columns of a row.
     pub fn judge_of(&self, claim: &Claim) -> impl Fn(&[Cell]) -> Judgement + use<> {
-        let (bound, converged) = (claim.map(|it| it.bound(&|name| self.place(name))), self.converged);
+        let (bound, converged) =
+            (claim.map(|it| it.bound(&|name| self.place(name))), self.converged);
         move |cells| judge(&bound, cells, converged)
     }
 
@@ -192,10 +199,15 @@ impl Names {
                 Ok(Meaning::Given(Shape::Scalar, column.kind == Kind::Flag))
             }
             _ => {
-                let numeric = self.columns.iter().chain(&self.later).filter(|it| it.kind != Kind::Text);
+                let numeric =
+                    self.columns.iter().chain(&self.later).filter(|it| it.kind != Kind::Text);
                 let valid = numeric.map(|column| column.name.as_str());
                 let defined = self.defined.iter().map(|entry| entry.0.as_str());
-                Err(unknown("numeric column", name, valid.chain(defined).chain(ARRAYS.iter().map(|it| it.name))))
+                Err(unknown(
+                    "numeric column",
+                    name,
+                    valid.chain(defined).chain(ARRAYS.iter().map(|it| it.name)),
+                ))
             }
         }
     }
@@ -212,7 +224,10 @@ impl Names {
     }
 
     /// Quantities may use each other in any order. Those that are scalars get a column.
-    fn define(&mut self, all: &[(String, Expression)]) -> Result<Vec<(Column, Expression)>, Box<Fault>> {
+    fn define(
+        &mut self,
+        all: &[(String, Expression)],
+    ) -> Result<Vec<(Column, Expression)>, Box<Fault>> {
         let fault = |name: &str, message| Box::new(Fault { name: name.into(), key: "", message });
         let mut waiting: Vec<_> = all.iter().collect();
         while let Some((first, _)) = waiting.first() {
@@ -260,8 +275,12 @@ impl Names {
             conclusion: condition("conclusion", &conjecture.conclusion)?,
             ..conjecture.clone()
         };
-        let is_taken = |it: &Column| self.column(&it.name).is_some() || self.definition(&it.name).is_some();
-        if name.is_empty() || name.contains(char::is_control) || claim.columns().iter().any(is_taken) {
+        let is_taken =
+            |it: &Column| self.column(&it.name).is_some() || self.definition(&it.name).is_some();
+        if name.is_empty()
+            || name.contains(char::is_control)
+            || claim.columns().iter().any(is_taken)
+        {
             let rule = "`name` must be one line that no column or statement has as its name";
             return Err(fault("name", rule.into()));
         }

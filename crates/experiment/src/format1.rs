@@ -8,8 +8,11 @@ use serde::Deserialize;
 use theory::{Bounded, Cell, Judgement, Kind, SPECTRUM_CONVERGED, Verdict};
 
 /// What the judge and the figures need, and format 1 did not have.
-const ADDED: [(&str, Kind); 3] =
-    [(SPECTRUM_CONVERGED, Kind::Flag), ("one_per_cluster", Kind::Flag), ("ari_truth", Kind::Number)];
+const ADDED: [(&str, Kind); 3] = [
+    (SPECTRUM_CONVERGED, Kind::Flag),
+    ("one_per_cluster", Kind::Flag),
+    ("ari_truth", Kind::Number),
+];
 /// The last of the quantities. Three columns for each statement follow it.
 const LAST_QUANTITY: &str = "ari";
 
@@ -34,7 +37,8 @@ struct MethodRecord {
 /// The key of a point's first trial.
 pub fn first_key(experiment: &Experiment, numerics: &str, point: &Point) -> TrialKey {
     let Experiment { seed, theory, judge_best, timed, settings, .. } = experiment;
-    let methods: Vec<_> = experiment.methods.iter().map(|it| it.words(settings).join(" ")).collect();
+    let methods: Vec<_> =
+        experiment.methods.iter().map(|it| it.words(settings).join(" ")).collect();
     let text = format!(
         "numerics={numerics} seed={seed} theory={theory} best={judge_best} timed={timed} methods={} {}",
         methods.join(","),
@@ -62,21 +66,30 @@ pub struct Migrated {
     pub trial_seconds: f64,
 }
 
-pub fn read(frames: &mut Frames, key: TrialKey, experiment: &Experiment, schema: &Schema) -> Result<Migrated> {
+pub fn read(
+    frames: &mut Frames,
+    key: TrialKey,
+    experiment: &Experiment,
+    schema: &Schema,
+) -> Result<Migrated> {
     let Record { graph, mut theory, error, methods, draw_seconds, theory_seconds, trial_seconds } =
         frames.record(key)?;
     let verdicts = theory.split_off(theory.len().min(schema.theory.len() - ADDED.len()));
     if !theory.is_empty() {
-        let own = experiment.methods.iter().position(|variant| {
-            variant.words(&experiment.settings) == ["ellipsoid"]
-        });
+        let own = experiment
+            .methods
+            .iter()
+            .position(|variant| variant.words(&experiment.settings) == ["ellipsoid"]);
         let score = own.and_then(|at| methods.get(at)?.cells.first().cloned());
         theory = with_intervals(&theory, schema, score.into());
     }
-    let part = |cells, error, seconds| Part { cells, error, seconds, charged: None, is_final: true };
+    let part =
+        |cells, error, seconds| Part { cells, error, seconds, charged: None, is_final: true };
     let mut parts = vec![part(graph, error, draw_seconds)];
     parts.extend(experiment.theory.then(|| part(theory, None, theory_seconds)));
-    parts.extend(methods.into_iter().map(|it| Part { charged: it.seconds, ..part(it.cells, it.error, 0.0) }));
+    parts.extend(
+        methods.into_iter().map(|it| Part { charged: it.seconds, ..part(it.cells, it.error, 0.0) }),
+    );
     Ok(Migrated { parts, verdicts, trial_seconds })
 }
 

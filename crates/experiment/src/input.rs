@@ -15,7 +15,10 @@ const DEFAULT_TAU: f64 = 1e-4;
 pub enum Similarity {
     Neighbours(usize),
     /// Without `sigma`, the scale comes from the points.
-    Gaussian { sigma: Option<f64>, tau: f64 },
+    Gaussian {
+        sigma: Option<f64>,
+        tau: f64,
+    },
 }
 
 impl Similarity {
@@ -99,7 +102,8 @@ impl Input {
                 Data::of_graph(file, self.largest_component)
             }
         };
-        let mut data = data.map_err(|cause| Error::input(format!("{}: {cause}", path.display())))?;
+        let mut data =
+            data.map_err(|cause| Error::input(format!("{}: {cause}", path.display())))?;
         data.summary.insert_str(0, &format!("{}: ", path.display()));
         if let Some(truth) = &self.truth {
             let truth = formats::read_partition(truth, &data.names, &data.sample.kept, options);

@@ -45,7 +45,8 @@ impl Versions {
 
     /// One hash of them all.
     pub fn digest(&self) -> String {
-        let text: String = self.0.iter().map(|(part, version)| format!("{part}={version}\n")).collect();
+        let text: String =
+            self.0.iter().map(|(part, version)| format!("{part}={version}\n")).collect();
         format!("{:016x}", xxh3_64(text.as_bytes()))
     }
 }
@@ -69,7 +70,8 @@ impl Schema {
     }
 
     pub fn header(&self) -> Header {
-        let names = |columns: &Vec<Column>| columns.iter().map(|it| (it.name.clone(), it.kind)).collect();
+        let names =
+            |columns: &Vec<Column>| columns.iter().map(|it| (it.name.clone(), it.kind)).collect();
         [&self.graph, &self.theory, &self.method].map(names)
     }
 
@@ -115,8 +117,10 @@ impl Parts {
     pub fn new(experiment: &Experiment, versions: &Versions, point: &Point) -> Self {
         let Experiment { seed, theory, judge_best, timed, .. } = experiment;
         let (generator, id) = (&point.generator, |text: String| xxh3_64(text.as_bytes()));
+        let effort = Cell::from(experiment.effort);
         let program = if generator.is_custom { versions.of("program") } else { "" };
-        let graph = format!("{}{program} {seed} {timed} {}", versions.of("graphs"), generator.identity);
+        let graph =
+            format!("{}{program} {seed} {timed} {}", versions.of("graphs"), generator.identity);
         let method = |variant: &Variant| {
             let (ours, k) = (versions.of("methods"), point.asked_k);
             let own = versions.of(&format!("method {}", variant.method.name()));
@@ -127,7 +131,8 @@ impl Parts {
         Self {
             first: xxh3_128(graph.as_bytes()),
             graph: id("graph".into()),
-            theory: theory.then(|| id(format!("theory {} {judge_best}", versions.of("theory")))),
+            theory: theory
+                .then(|| id(format!("theory {} {judge_best} {effort}", versions.of("theory")))),
             methods: experiment.methods.iter().map(method).collect(),
             measurements: Vec::new(),
         }
@@ -145,7 +150,8 @@ impl Parts {
         };
         let [ours, program] = ["quantities", "program"].map(|part| versions.of(part));
         let theory = self.theory.unwrap_or(0);
-        let id = |it| xxh3_64(format!("quantity {ours} {program} {theory} {}", text(it)).as_bytes());
+        let id =
+            |it| xxh3_64(format!("quantity {ours} {program} {theory} {}", text(it)).as_bytes());
         self.measurements = derivation.measurements.iter().map(id).collect();
         self
     }

@@ -4,7 +4,7 @@ use crate::derivation::Definitions;
 use crate::method::Variant;
 use crate::model::{Files, Generator};
 use std::collections::HashMap;
-use theory::{Cell, Column};
+use theory::{Budget, Cell, Column};
 
 pub struct Experiment {
     pub title: String,
@@ -13,6 +13,8 @@ pub struct Experiment {
     pub theory: bool,
     /// Whether they are judged on the best partition that can be found, not on the planted one.
     pub judge_best: bool,
+    /// For the search for `φ_G(k)`, as in `check --effort`. Without it a trial spends very little.
+    pub effort: Option<f64>,
     /// Whether trials run one at a time, so that their times can be compared.
     pub timed: bool,
     /// The parameter along which the conditions' thresholds are found.
@@ -23,6 +25,12 @@ pub struct Experiment {
     pub methods: Vec<Variant>,
     pub definitions: Definitions,
     pub files: Files,
+}
+
+impl Experiment {
+    pub fn budget(&self) -> Budget<'static> {
+        self.effort.map_or(Budget::SWEEP, Budget::check)
+    }
 }
 
 /// A point's block, and which value it takes of each of that block's swept parameters.

@@ -18,7 +18,12 @@ pub enum Stored {
 
 impl Stored {
     /// The key of a point's first trial, to which each repeat adds 1, and the ids of a trial's parts.
-    pub fn names(&self, experiment: &Experiment, derivation: Option<&Derivation>, point: &Point) -> (TrialKey, Vec<PartId>) {
+    pub fn names(
+        &self,
+        experiment: &Experiment,
+        derivation: Option<&Derivation>,
+        point: &Point,
+    ) -> (TrialKey, Vec<PartId>) {
         match self {
             Self::Whole(numerics) => (format1::first_key(experiment, numerics, point), vec![0]),
             Self::InParts(versions) => {
@@ -109,13 +114,26 @@ impl<'a> Reader<'a> {
         for point in &self.experiment.grid.points {
             let (first, ids) = self.stored.names(self.experiment, Some(self.derivation), point);
             for repeat in 0..point.trials {
-                take(&self.read(&mut frames, first.wrapping_add(repeat as u128), &ids, point, repeat)?)?;
+                take(&self.read(
+                    &mut frames,
+                    first.wrapping_add(repeat as u128),
+                    &ids,
+                    point,
+                    repeat,
+                )?)?;
             }
         }
         Ok(())
     }
 
-    fn read(self, frames: &mut Frames, key: TrialKey, ids: &[PartId], point: &'a Point, repeat: usize) -> Result<Trial<'a>> {
+    fn read(
+        self,
+        frames: &mut Frames,
+        key: TrialKey,
+        ids: &[PartId],
+        point: &'a Point,
+        repeat: usize,
+    ) -> Result<Trial<'a>> {
         let (mut parts, verdicts, trial_seconds) = match self.stored {
             Stored::Whole(_) => {
                 let old = format1::read(frames, key, self.experiment, self.schema)?;
@@ -128,7 +146,8 @@ impl<'a> Reader<'a> {
             }
         };
         let first_method = 1 + usize::from(self.experiment.theory);
-        let measured = parts.split_off(parts.len().min(first_method + self.experiment.methods.len()));
+        let measured =
+            parts.split_off(parts.len().min(first_method + self.experiment.methods.len()));
         let methods = parts.split_off(first_method);
         let has_failed = parts.iter().any(|part| part.error.is_some());
         let error = parts.iter().chain(&measured).find_map(|part| part.error.clone());
@@ -137,7 +156,10 @@ impl<'a> Reader<'a> {
         cells.extend(point.cells.iter().cloned().chain([repeat.into()]));
         parts.iter_mut().for_each(|part| cells.append(&mut part.cells));
         let amend = |index, judgement| {
-            verdicts.chunks(3).nth(index).map_or(judgement, |cells| format1::amend(judgement, cells))
+            verdicts
+                .chunks(3)
+                .nth(index)
+                .map_or(judgement, |cells| format1::amend(judgement, cells))
         };
         let row = match has_failed {
             true => Row { cells, judgements: Vec::new() },
@@ -145,7 +167,17 @@ impl<'a> Reader<'a> {
                 measured.get(index).and_then(|part| part.cells.first()).cloned().into()
             }),
         };
-        let [draw_seconds, theory_seconds] = [0, 1].map(|at| parts.get(at).map_or(0.0, |it| it.seconds));
-        Ok(Trial { point, repeat, row, error, methods, draw_seconds, theory_seconds, trial_seconds })
+        let [draw_seconds, theory_seconds] =
+            [0, 1].map(|at| parts.get(at).map_or(0.0, |it| it.seconds));
+        Ok(Trial {
+            point,
+            repeat,
+            row,
+            error,
+            methods,
+            draw_seconds,
+            theory_seconds,
+            trial_seconds,
+        })
     }
 }

@@ -58,7 +58,11 @@ impl Registry {
     }
 
     /// Adds a method that is a function. One with settings implements [`Method`] instead.
-    pub fn method(self, name: &'static str, cluster: fn(&Task) -> Result<Partition, Failure>) -> Self {
+    pub fn method(
+        self,
+        name: &'static str,
+        cluster: fn(&Task) -> Result<Partition, Failure>,
+    ) -> Self {
         self.method_with_settings(Function { name, cluster })
     }
 
@@ -76,7 +80,9 @@ impl Registry {
     /// # Panics
     /// If one of its conditions is no expression.
     pub fn statement(mut self, statement: Statement) -> Self {
-        self.definitions.conjectures.push(statement.claim().unwrap_or_else(|cause| panic!("{cause}")));
+        self.definitions
+            .conjectures
+            .push(statement.claim().unwrap_or_else(|cause| panic!("{cause}")));
         self
     }
 

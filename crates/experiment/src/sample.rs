@@ -3,10 +3,10 @@
 use algorithms::Problem;
 use graph::random::derive;
 use graph::{Graph, Partition, Points};
-use std::sync::LazyLock;
-use theory::{Cell, Column, Depends};
 use serde::{Deserialize, Serialize};
 use spectral::EigenSettings;
+use std::sync::LazyLock;
+use theory::{Cell, Column, Depends};
 use xxhash_rust::xxh3::Xxh3;
 
 /// A graph without isolated vertices, and what else is known of the vertices that it keeps.

@@ -34,7 +34,8 @@ pub struct Scored<'a> {
 
 pub static SCORES: LazyLock<Defined<fn(&Scored) -> Cell>> = LazyLock::new(|| {
     let score = |column: Column, value: fn(&Scored) -> Cell| (column, value);
-    let number = |name: &str, words: &str| Column::number(name).symbol(&format!(r"\text{{{words}}}"));
+    let number =
+        |name: &str, words: &str| Column::number(name).symbol(&format!(r"\text{{{words}}}"));
     vec![
         score(number("ari", "ARI").natural(Score), |s| s.against_truth(adjusted_rand_index)),
         score(number("nmi", "NMI").natural(Score), |s| {
@@ -67,7 +68,8 @@ pub static SCORES: LazyLock<Defined<fn(&Scored) -> Cell>> = LazyLock::new(|| {
 impl Found {
     /// In the order of [`SCORES`].
     pub fn cells(&self, sample: &Sample) -> Vec<Cell> {
-        let scored = Scored { sample, found: self, cuts: Cuts::new(&sample.graph, &self.partition) };
+        let scored =
+            Scored { sample, found: self, cuts: Cuts::new(&sample.graph, &self.partition) };
         SCORES.iter().map(|(_, value)| value(&scored)).collect()
     }
 }

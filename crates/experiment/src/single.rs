@@ -14,7 +14,7 @@ use graph::{Partition, Points};
 use spectral::EigenSettings;
 use std::sync::Arc;
 use theory::expression::Shape;
-use theory::{ARRAYS, Arrays, Cell, Claim, Column, Judgement, Role, Spectrum};
+use theory::{ARRAYS, Arrays, Budget, Cell, Claim, Column, Judgement, Role, Spectrum};
 
 /// What a command found.
 #[derive(Default)]
@@ -54,9 +54,15 @@ impl Outcome {
     }
 
     /// With `n`, `edges`, `components`, `isolated` and `k`.
-    fn of(sample: &Sample, k: usize, facts: impl IntoIterator<Item = (&'static str, Cell)>) -> Self {
-        let of_graph = GRAPH_FACTS[1..].iter().map(|(column, value)| (column.name.clone(), value(sample)));
-        let others = [("k", k.into())].into_iter().chain(facts).map(|(name, cell)| (name.into(), cell));
+    fn of(
+        sample: &Sample,
+        k: usize,
+        facts: impl IntoIterator<Item = (&'static str, Cell)>,
+    ) -> Self {
+        let of_graph =
+            GRAPH_FACTS[1..].iter().map(|(column, value)| (column.name.clone(), value(sample)));
+        let others =
+            [("k", k.into())].into_iter().chain(facts).map(|(name, cell)| (name.into(), cell));
         Self { facts: of_graph.chain(others).collect(), ..Self::default() }
     }
 }
@@ -106,8 +112,12 @@ pub struct Checker {
 
 impl Checker {
     /// The definitions may use these `constants`.
-    pub fn new(definitions: &Definitions, constants: &[(String, Cell)]) -> std::result::Result<Self, Box<Fault>> {
-        let own = constants.iter().map(|(name, _)| Column::number(name)).chain([Column::integer("k")]);
+    pub fn new(
+        definitions: &Definitions,
+        constants: &[(String, Cell)],
+    ) -> std::result::Result<Self, Box<Fault>> {
+        let own =
+            constants.iter().map(|(name, _)| Column::number(name)).chain([Column::integer("k")]);
         let own = own.map(|column| column.role(Role::Parameter));
         let given = own.chain(columns_of(&GRAPH_FACTS)).chain(Checked::columns()).collect();
         let constants = constants.iter().map(|constant| constant.1.clone()).collect();
@@ -115,21 +125,35 @@ impl Checker {
     }
 
     /// `k` is that of the judged partition, unless the best one is asked for.
-    pub fn check(&self, sample: &Sample, k: usize, judged: Judged, wants_arrays: bool) -> Result<Outcome> {
+    pub fn check(
+        &self,
+        sample: &Sample,
+        k: usize,
+        judged: Judged,
+        budget: Budget,
+        wants_arrays: bool,
+    ) -> Result<Outcome> {
         let problem = problem(sample, k, EigenSettings::for_theory(), 0)?;
         require_at_most_k_components(sample, k)?;
-        let checked = Checked::new(sample, &problem, judged, 0).map_err(Error::failed)?;
+        let checked = Checked::new(sample, &problem, judged, budget, 0).map_err(Error::failed)?;
         let (row, derivation) = (self.row(&checked), &self.derivation);
         let mut outcome = Outcome::of(sample, k, []);
         let named = derivation.columns.iter().zip(row.cells).enumerate();
         let shown = named.skip(self.constants.len() + 1 + GRAPH_FACTS.len());
-        let shown = shown.filter(|(at, (column, _))| !derivation.is_part(*at) && column.role != Role::Verdict);
+        let shown = shown
+            .filter(|(at, (column, _))| !derivation.is_part(*at) && column.role != Role::Verdict);
         outcome.facts.extend(shown.map(|(_, (column, cell))| (column.name.clone(), cell)));
 
         let Checked { analysis, ellipsoid, .. } = &checked;
         let mut i_star = analysis.hubs.i_star.clone();
         i_star.sort_unstable();
-        let save = || Saved::new(checked.arrays(), Some(&analysis.partition), Some(&ellipsoid.ellipsoid.shape));
+        let save = || {
+            Saved::new(
+                checked.arrays(),
+                Some(&analysis.partition),
+                Some(&ellipsoid.ellipsoid.shape),
+            )
+        };
         Ok(Outcome {
             verdicts: derivation.claims.iter().cloned().zip(row.judgements).collect(),
             eigenvalues: analysis.eigenvalues.clone(),
@@ -175,7 +199,13 @@ impl Choice {
     }
 }
 
-pub fn cluster(sample: &Sample, k: usize, choice: Choice, seed: u64, wants_arrays: bool) -> Result<Outcome> {
+pub fn cluster(
+    sample: &Sample,
+    k: usize,
+    choice: Choice,
+    seed: u64,
+    wants_arrays: bool,
+) -> Result<Outcome> {
     let problem = problem(sample, k, EigenSettings::for_clustering(), seed)?;
     require_at_most_k_components(sample, k)?;
     let (method, clustering) = match choice {
@@ -188,9 +218,11 @@ pub fn cluster(sample: &Sample, k: usize, choice: Choice, seed: u64, wants_array
         }
         Choice::Own(method) => {
             method.accepts(k, sample.points.is_some()).map_err(Error::input)?;
-            let task = Task { sample, problem: &problem, k, seed: method_seed(seed, method.name()) };
+            let task =
+                Task { sample, problem: &problem, k, seed: method_seed(seed, method.name()) };
             let found = method.cluster(&task).map_err(Error::failed)?;
-            let vectors = wants_arrays.then(|| problem.eigenpairs()).transpose().map_err(Error::failed)?;
+            let vectors =
+                wants_arrays.then(|| problem.eigenpairs()).transpose().map_err(Error::failed)?;
             let arrays = vectors.map(|it| Arrays::new(&sample.graph, &it.vectors));
             return Ok(scored(sample, k, [("method", method.name().into())], &found, arrays, None));
         }
@@ -198,12 +230,14 @@ pub fn cluster(sample: &Sample, k: usize, choice: Choice, seed: u64, wants_array
     .map_err(Error::input)?;
     let mut arrays = wants_arrays.then(|| Arrays::new(&sample.graph, &clustering.embedding));
     let mut shape = None;
-    if wants_arrays && method.name().contains("ellipsoid") && clustering.embedding.dimension() == k {
+    if wants_arrays && method.name().contains("ellipsoid") && clustering.embedding.dimension() == k
+    {
         let found = algorithms::ellipsoid_method(&clustering.embedding).map_err(Error::failed)?;
         arrays = arrays.map(|it| with_ellipsoid(it, &found));
         shape = Some(found.ellipsoid.shape);
     }
-    let facts = [("method", method.name().into()), ("regularization", method.regularization().into())];
+    let facts =
+        [("method", method.name().into()), ("regularization", method.regularization().into())];
     Ok(scored(sample, k, facts, &Found::from(&clustering), arrays, shape.as_ref()))
 }
 
@@ -241,7 +275,8 @@ pub fn spectrum(sample: &Sample, k: usize, wants_arrays: bool) -> Result<Outcome
     Ok(Outcome {
         eigenvalues,
         converged: spectrum.converged(),
-        arrays: wants_arrays.then(|| Saved::new(Arrays::new(&sample.graph, &pairs.vectors), None, None)),
+        arrays: wants_arrays
+            .then(|| Saved::new(Arrays::new(&sample.graph, &pairs.vectors), None, None)),
         ..Outcome::of(sample, k, facts)
     })
 }

@@ -32,7 +32,9 @@ impl std::str::FromStr for Shard {
         let shard = text.split_once('/').and_then(|(index, count)| {
             Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
         });
-        shard.filter(|shard| shard.index < shard.count).ok_or("expected I/N, with I from 0 to N - 1")
+        shard
+            .filter(|shard| shard.index < shard.count)
+            .ok_or("expected I/N, with I from 0 to N - 1")
     }
 }
 
@@ -81,9 +83,11 @@ impl<'a> Sweep<'a> {
         shard: Option<Shard>,
     ) -> Self {
         let points = &experiment.grid.points;
-        let parts = |point| Parts::new(experiment, versions, point).measured(derivation, versions, point);
+        let parts =
+            |point| Parts::new(experiment, versions, point).measured(derivation, versions, point);
         let parts: Vec<Parts> = points.iter().map(parts).collect();
-        let all = (0..points.len()).flat_map(|at| (0..points[at].trials).map(move |repeat| (at, repeat)));
+        let all =
+            (0..points.len()).flat_map(|at| (0..points[at].trials).map(move |repeat| (at, repeat)));
         let is_wanted = |(place, (at, repeat)): &(usize, Job)| {
             shard.is_none_or(|shard| place % shard.count == shard.index)
                 && parts[*at].ids().any(|id| !store.is_final(parts[*at].trial(*repeat), id))
@@ -144,21 +148,26 @@ impl<'a> Sweep<'a> {
     pub fn estimate(&self) -> Result<Estimate> {
         let Self { experiment, derivation, .. } = *self;
         let load = |&job: &Job| self.work(job) * (1.0 + experiment.methods.len() as f64) / 2.0;
-        let cheap: Vec<Job> = self.jobs.iter().copied().filter(|job| load(job) <= AFFORDABLE).collect();
+        let cheap: Vec<Job> =
+            self.jobs.iter().copied().filter(|job| load(job) <= AFFORDABLE).collect();
         let step = cheap.len().div_ceil(SAMPLES).max(1);
         let samples: Vec<Job> = cheap.into_iter().step_by(step).collect();
         let time = |&(at, repeat): &Job| {
             let (start, parts) = (Instant::now(), &self.parts[at]);
             let mut methods = experiment.methods.iter().zip(&parts.methods);
-            let commands: Vec<_> = methods.by_ref().filter(|it| it.0.method.is_command()).map(|it| *it.1).collect();
-            let lacking = |id| !commands.contains(&id) && !self.store.is_final(parts.trial(repeat), id);
+            let commands: Vec<_> =
+                methods.by_ref().filter(|it| it.0.method.is_command()).map(|it| *it.1).collect();
+            let lacking =
+                |id| !commands.contains(&id) && !self.store.is_final(parts.trial(repeat), id);
             let trial = (&experiment.grid.points[at], parts, repeat);
-            trial::compute(experiment, derivation, trial, &lacking).map(|_| start.elapsed().as_secs_f64())
+            trial::compute(experiment, derivation, trial, &lacking)
+                .map(|_| start.elapsed().as_secs_f64())
         };
         let pace = match samples.first() {
             None => USUAL_PACE,
             Some(first) => {
-                let timed = alone(|| time(first).and(samples.iter().map(time).sum::<Result<f64>>()))?;
+                let timed =
+                    alone(|| time(first).and(samples.iter().map(time).sum::<Result<f64>>()))?;
                 timed? / samples.iter().map(load).sum::<f64>()
             }
         };

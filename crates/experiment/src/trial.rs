@@ -58,7 +58,9 @@ impl<'a> Draw<'a> {
             Judged::Planted(truth) if truth.cluster_count() < self.point.generator.k => {
                 Err("every vertex of a planted cluster is isolated".into())
             }
-            judged => Checked::new(&self.sample, problem, judged, self.seed),
+            judged => {
+                Checked::new(&self.sample, problem, judged, self.experiment.budget(), self.seed)
+            }
         }
     }
 
@@ -119,7 +121,10 @@ pub(crate) fn compute(
         let (checked, seconds) = attempt(|| draw.check(own.as_ref().map_err(String::clone)?));
         let checked = || checked.as_ref().map_err(String::clone);
         let theory_part = Part { seconds, ..part(|| Ok(checked()?.cells())) };
-        let mut measured = vec![part(|| Err(checked().err().unwrap_or_default().into())); parts.measurements.len()];
+        let mut measured = vec![
+            part(|| Err(checked().err().unwrap_or_default().into()));
+            parts.measurements.len()
+        ];
         if let (true, Ok(checked), None) = (is_measured, checked(), &theory_part.error) {
             let given = [&point.cells[..], &[repeat.into()], &facts, &theory_part.cells].concat();
             let gauge = Gauge::new(checked);
@@ -137,7 +142,8 @@ pub(crate) fn compute(
 
     let other = (point.asked_k != point.generator.k).then(|| problem_of(point.asked_k));
     let asked = other.as_ref().unwrap_or(&own);
-    for (variant, &id) in experiment.methods.iter().zip(&parts.methods).filter(|it| lacking(*it.1)) {
+    for (variant, &id) in experiment.methods.iter().zip(&parts.methods).filter(|it| lacking(*it.1))
+    {
         let mut charged = None;
         let mut scored = part(|| {
             let start = Instant::now();

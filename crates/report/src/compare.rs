@@ -11,20 +11,35 @@ const ABSOLUTE_TOLERANCE: f64 = 1e-12;
 
 /// Lines for people, and whether the runs agree. A column that one run lacks is a difference only if
 /// they are `of_one_version` of the program.
-pub fn compare(folders: [&Path; 2], tolerance: f64, of_one_version: bool) -> Result<(Vec<String>, bool)> {
+pub fn compare(
+    folders: [&Path; 2],
+    tolerance: f64,
+    of_one_version: bool,
+) -> Result<(Vec<String>, bool)> {
     let Schema { graph, theory, method, .. } = Schema::current();
     // A clone has only the summary, whose `graphs_hash` covers every graph.
     let tables = match folders.iter().all(|folder| folder.join("trials.csv").is_file()) {
-        true => vec![("trials.csv", "trial", [&graph[..], &theory].concat()), ("methods.csv", "trial", [graph, method].concat())],
+        true => vec![
+            ("trials.csv", "trial", [&graph[..], &theory].concat()),
+            ("methods.csv", "trial", [graph, method].concat()),
+        ],
         false => vec![("summary.csv", "point", Vec::new())],
     };
     let (mut lines, mut agree, mut degenerate) = (Vec::new(), true, HashSet::new());
     for (name, key, known) in tables {
         let [a, b] = folders.map(|folder| Run::read(&folder.join(name), key));
         let (a, b) = (a?, b?);
-        degenerate.extend(a.degenerate_ids().into_iter().chain(b.degenerate_ids()).map(String::from));
-        let comparison = Comparison { runs: [&a, &b], known, degenerate: &degenerate, tolerance };
-        let (mut differences, unmatched) = (comparison.differences(), comparison.unmatched_columns());
+        degenerate
+            .extend(a.degenerate_ids().into_iter().chain(b.degenerate_ids()).map(String::from));
+        let comparison = Comparison {
+            runs: [&a, &b],
+            known,
+            degenerate: &degenerate,
+            tolerance,
+            of_one_version,
+        };
+        let (mut differences, unmatched) =
+            (comparison.differences(), comparison.unmatched_columns());
         let mut remarks = Vec::new();
         if of_one_version { &mut differences } else { &mut remarks }.extend(unmatched);
         agree &= differences.is_empty();
@@ -32,7 +47,9 @@ pub fn compare(folders: [&Path; 2], tolerance: f64, of_one_version: bool) -> Res
             remarks.push(format!("all {} rows agree", a.keys.len()));
         }
         let loose = a.ids().iter().filter(|id| degenerate.contains(**id)).count();
-        remarks.extend((loose > 0).then(|| format!("in {loose} rows F is not unique, so what depends on it is not compared")));
+        remarks.extend((loose > 0).then(|| {
+            format!("in {loose} rows F is not unique, so what depends on it is not compared")
+        }));
         lines.extend(differences.into_iter().chain(remarks).map(|line| format!("{name}: {line}")));
     }
     Ok((lines, agree))
@@ -51,7 +68,8 @@ impl Run {
         let ids = table.texts(id).ok_or(format!("it has no column `{id}`")).reading(path)?;
         let (methods, mut seen) = (table.texts("method"), HashMap::new());
         let key = |(row, id): (usize, &&str)| {
-            let name = methods.as_ref().map_or(id.to_string(), |methods| format!("{id} {}", methods[row]));
+            let name =
+                methods.as_ref().map_or(id.to_string(), |methods| format!("{id} {}", methods[row]));
             let count = *seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
             if count == 1 { name } else { format!("{name} ({count})") }
         };
@@ -63,7 +81,8 @@ impl Run {
     }
 
     fn degenerate_ids(&self) -> Vec<&str> {
-        let marks = ["degenerate", DEGENERATE_TRIALS].into_iter().find_map(|name| self.table.texts(name));
+        let marks =
+            ["degenerate", DEGENERATE_TRIALS].into_iter().find_map(|name| self.table.texts(name));
         let marked = self.ids().into_iter().zip(marks.unwrap_or_default());
         marked.filter(|(_, mark)| !["", "false", "0"].contains(mark)).map(|entry| entry.0).collect()
     }
@@ -76,15 +95,18 @@ struct Comparison<'a> {
     /// The ids of the trials or points that are degenerate in either run.
     degenerate: &'a HashSet<String>,
     tolerance: f64,
+    of_one_version: bool,
 }
 
 impl Comparison<'_> {
     fn unmatched_columns(&self) -> Vec<String> {
         let [a, b] = self.runs;
         let only = |which: &str, own: &Run, other: &Run| {
-            let columns = own.table.columns.iter().filter(|it| other.table.frame.column(&it.name).is_err());
+            let columns =
+                own.table.columns.iter().filter(|it| other.table.frame.column(&it.name).is_err());
             let names: Vec<&str> = columns.map(|column| column.name.as_str()).collect();
-            (!names.is_empty()).then(|| format!("only in the {which} run: `{}`", names.join("`, `")))
+            (!names.is_empty())
+                .then(|| format!("only in the {which} run: `{}`", names.join("`, `")))
         };
         only("first", a, b).into_iter().chain(only("second", b, a)).collect()
     }
@@ -95,18 +117,25 @@ impl Comparison<'_> {
         let paired = |(row, key)| Some((row, *rows_of_b.get(key)?));
         let pairs: Vec<(usize, usize)> = a.keys.iter().enumerate().filter_map(paired).collect();
         let mut lines = Vec::new();
-        for (which, extra) in [("first", a.keys.len() - pairs.len()), ("second", b.keys.len() - pairs.len())] {
+        for (which, extra) in
+            [("first", a.keys.len() - pairs.len()), ("second", b.keys.len() - pairs.len())]
+        {
             lines.extend((extra > 0).then(|| format!("{extra} rows are only in the {which} run")));
         }
         let (ids, partitions) = (a.ids(), a.table.texts("partition"));
         let first_free = |row: usize| match partitions.as_ref().map(|it| it[row]) {
-            _ if !self.degenerate.contains(ids[row]) => Depends::Computation,
+            _ if !self.degenerate.contains(ids[row]) && self.of_one_version => Depends::Computation,
+            _ if !self.degenerate.contains(ids[row]) => Depends::Search,
             Some("planted" | "given") => Depends::Vectors,
             _ => Depends::Partition,
         };
         let free_from: Vec<Depends> = (0..ids.len()).map(first_free).collect();
         // Ids, parameters and counts stand before the graph's hash.
-        let hash = a.table.columns.iter().position(|it| ["graph_hash", "graphs_hash"].contains(&it.name.as_str()));
+        let hash = a
+            .table
+            .columns
+            .iter()
+            .position(|it| ["graph_hash", "graphs_hash"].contains(&it.name.as_str()));
         for (at, Column { name, .. }) in a.table.columns.iter().enumerate() {
             let Some((x, y)) = a.table.texts(name).zip(b.table.texts(name)) else { continue };
             let depends = match self.known.iter().find(|column| column.name == *name) {
@@ -115,7 +144,8 @@ impl Comparison<'_> {
                 known => known.map_or(Depends::Vectors, |column| column.depends),
             };
             let mut changed = pairs.iter().filter(|&&(i, j)| {
-                let must_agree = depends < free_from[i] || [x[i], y[j]].contains(&Verdict::Violated.name());
+                let must_agree =
+                    depends < free_from[i] || [x[i], y[j]].contains(&Verdict::Violated.name());
                 x[i] != y[j] && must_agree && (Some(at) == hash || !self.are_close(x[i], y[j]))
             });
             let Some(&(i, j)) = changed.next() else { continue };
@@ -125,16 +155,37 @@ impl Comparison<'_> {
                 false => format!("`{name}` differs"),
             };
             let count = 1 + changed.count();
-            lines.push(format!("{what} in {count} rows, first in {}: {} against {}", a.keys[i], x[i], y[j]));
+            lines.push(format!(
+                "{what} in {count} rows, first in {}: {} against {}",
+                a.keys[i], x[i], y[j]
+            ));
         }
+        lines.extend(self.disjoint_brackets(&pairs));
         lines
+    }
+
+    /// However far each search came, both brackets must hold `φ_G(k)`.
+    fn disjoint_brackets(&self, pairs: &[(usize, usize)]) -> Option<String> {
+        let ends = |name| Some([self.runs[0].table.texts(name)?, self.runs[1].table.texts(name)?]);
+        let (lower, upper) = (ends("phi_lower")?, ends("phi_upper")?);
+        let is_above = |low: &str, high: &str| {
+            low.parse::<f64>().ok() > high.parse().ok().or(Some(f64::NAN))
+                && !self.are_close(low, high)
+        };
+        let is_apart = |&&(i, j): &&(usize, usize)| {
+            is_above(lower[0][i], upper[1][j]) || is_above(lower[1][j], upper[0][i])
+        };
+        let (first, _) = pairs.iter().find(is_apart)?;
+        Some(format!("the brackets on φ_G(k) do not meet, first in {}", self.runs[0].keys[*first]))
     }
 
     /// Counts must be equal; other numbers may differ by the tolerance.
     fn are_close(&self, a: &str, b: &str) -> bool {
         let are_counts = a.parse::<i64>().is_ok() && b.parse::<i64>().is_ok();
         let numbers = a.parse::<f64>().ok().zip(b.parse::<f64>().ok());
-        let is_close = |(x, y): (f64, f64)| (x - y).abs() <= self.tolerance * x.abs().min(y.abs()) + ABSOLUTE_TOLERANCE;
+        let is_close = |(x, y): (f64, f64)| {
+            (x - y).abs() <= self.tolerance * x.abs().min(y.abs()) + ABSOLUTE_TOLERANCE
+        };
         !are_counts && numbers.is_some_and(is_close)
     }
 }

@@ -160,7 +160,10 @@ pub fn markdown_report(results: &Results, arguments: &[String]) -> String {
             .into();
         let lines = in_order(verdicts).into_iter().map(|line| {
             let trials = [&line.tightest, &line.nearest_failure, &line.refuted_by].map(trial);
-            [markdown(&line.claim.name), markdown(&line.claim.text)].into_iter().chain(trials).collect()
+            [markdown(&line.claim.name), markdown(&line.claim.text)]
+                .into_iter()
+                .chain(trials)
+                .collect()
         });
         parts.extend([
             "## Verdicts".into(),

@@ -14,7 +14,9 @@ pub const FIGURES: &str = "figures.toml";
 const BATCH_ROWS: usize = 1 << 14;
 
 fn figure_files(figures: &[FigureSpec]) -> Vec<String> {
-    let files = |spec: &FigureSpec| ["pdf", "svg", "png", "csv"].map(|end| format!("{}.{end}", spec.name()));
+    let files = |spec: &FigureSpec| {
+        ["pdf", "svg", "png", "csv"].map(|end| format!("{}.{end}", spec.name()))
+    };
     figures.iter().flat_map(files).collect()
 }
 
@@ -38,13 +40,23 @@ pub struct Published {
 }
 
 /// Writes everything. `arguments` are those of the command that remakes it.
-pub fn publish(folder: &Folder, results: &Results, figures: &[FigureSpec], arguments: &[String]) -> Result<Published> {
+pub fn publish(
+    folder: &Folder,
+    results: &Results,
+    figures: &[FigureSpec],
+    arguments: &[String],
+) -> Result<Published> {
     // No file of an earlier run may stay beside these, even if a write fails.
     folder.remove_except(&[MANIFEST.into()])?;
     folder.reserve(&file_names(&results.catalogue, figures))?;
     let (trials, (tables, drawn)) = rayon::join(
         || write_trials(folder, results),
-        || rayon::join(|| write_other_tables(folder, results), || write_figures(folder, results, figures)),
+        || {
+            rayon::join(
+                || write_other_tables(folder, results),
+                || write_figures(folder, results, figures),
+            )
+        },
     );
     trials.and(tables)?;
     list_figures(folder, figures, &document::markdown_report(results, arguments))?;
@@ -57,7 +69,8 @@ pub fn publish(folder: &Folder, results: &Results, figures: &[FigureSpec], argum
 }
 
 fn write_other_tables(folder: &Folder, results: &Results) -> Result<()> {
-    let write = |name: &str, table: &Table| folder.write_with(name, |file| table.write_csv(file, true));
+    let write =
+        |name: &str, table: &Table| folder.write_with(name, |file| table.write_csv(file, true));
     write("summary.csv", &results.summary)?;
     results.ladder.iter().try_for_each(|ladder| write("ladder.csv", ladder))?;
     if !results.verdicts.lines.is_empty() {
@@ -66,14 +79,19 @@ fn write_other_tables(folder: &Folder, results: &Results) -> Result<()> {
     }
     folder.write_with("methods.csv", |methods| {
         Ok(folder.write_with("timings.csv", |timings| {
-            stream(results, vec![(TableName::Methods, methods, None), (TableName::Timings, timings, None)])
+            stream(
+                results,
+                vec![(TableName::Methods, methods, None), (TableName::Timings, timings, None)],
+            )
         })?)
     })
 }
 
 fn write_trials(folder: &Folder, results: &Results) -> Result<()> {
     folder.write_with("trials.parquet", |parquet| {
-        Ok(folder.write_with("trials.csv", |csv| stream(results, vec![(TableName::Trials, csv, Some(parquet))]))?)
+        Ok(folder.write_with("trials.csv", |csv| {
+            stream(results, vec![(TableName::Trials, csv, Some(parquet))])
+        })?)
     })
 }
 
@@ -97,7 +115,9 @@ fn stream(results: &Results, outputs: Vec<Output>) -> std::result::Result<(), Fa
         }
         Ok(())
     })?;
-    tables.into_iter().try_for_each(|(mut rows, _, mut writer)| writer.write(&rows.take()).and(writer.finish()))
+    tables
+        .into_iter()
+        .try_for_each(|(mut rows, _, mut writer)| writer.write(&rows.take()).and(writer.finish()))
 }
 
 /// Writes every figure that can be made, and then reports the first that cannot.
@@ -115,16 +135,29 @@ fn cannot_draw(spec: &FigureSpec, cause: &str) -> Error {
 
 /// Draws `figures` anew, and lists them before the `others` of the folder. Without `results`, as in a
 /// fresh clone, each is restyled from its CSV. If one fails, none is changed.
-pub fn redraw(folder: &Folder, results: Option<&Results>, figures: &[FigureSpec], others: &[FigureSpec]) -> Result<()> {
+pub fn redraw(
+    folder: &Folder,
+    results: Option<&Results>,
+    figures: &[FigureSpec],
+    others: &[FigureSpec],
+) -> Result<()> {
     let make = |spec: &FigureSpec| match results {
         // Embeddings are not stored, and drawing them anew would compute.
-        Some(results) if !matches!(spec.kind, Kind::Embedding | Kind::Points) => figure::make(spec, results),
+        Some(results) if !matches!(spec.kind, Kind::Embedding | Kind::Points) => {
+            figure::make(spec, results)
+        }
         _ => {
             let csv = std::fs::read(folder.path.join(format!("{}.csv", spec.name())));
-            figure::restyle(spec, &csv.map_err(|_| "its numbers are not in the folder: run the experiment")?)
+            figure::restyle(
+                spec,
+                &csv.map_err(|_| "its numbers are not in the folder: run the experiment")?,
+            )
         }
     };
-    let made: Vec<_> = figures.par_iter().map(|spec| make(spec).map_err(|cause| cannot_draw(spec, &cause))).collect();
+    let made: Vec<_> = figures
+        .par_iter()
+        .map(|spec| make(spec).map_err(|cause| cannot_draw(spec, &cause)))
+        .collect();
     let made = made.into_iter().collect::<Result<Vec<_>>>()?;
     let report = folder.path.join(REPORT);
     let report = std::fs::read_to_string(&report).reading(&report)?;

@@ -10,11 +10,19 @@ use report::tables::Results;
 
 /// Readies a folder for this experiment and writes its manifest. Results of another experiment that
 /// this one does not contain are moved aside; their trials stay in the store.
-pub fn prepare(folder: &Folder, study: &Study, manifest: &Manifest, registry: &Registry) -> Result<()> {
+pub fn prepare(
+    folder: &Folder,
+    study: &Study,
+    manifest: &Manifest,
+    registry: &Registry,
+) -> Result<()> {
     let earlier = Manifest::read(&folder.path)?.filter(|earlier| earlier.plan != manifest.plan);
     if earlier.is_some_and(|it| !it.is_part_of(&study.experiment, &manifest.stored(), registry)) {
         let place = folder.set_aside()?;
-        note(format!("the results of another config or program version are now in {}", place.display()));
+        note(format!(
+            "the results of another config or program version are now in {}",
+            place.display()
+        ));
     }
     folder.reserve(&file_names(&study.catalogue(), &study.figures))?;
     folder.write(MANIFEST, manifest.to_text()?)
@@ -29,7 +37,11 @@ pub fn publish(folder: &Folder, study: &Study, manifest: &Manifest) -> Result<St
     print_line(text)?;
     fault.iter().for_each(|error| note(format!("error: {error}")));
     note_rescued(folder);
-    note(format!("wrote {}{}", if fault.is_some() { "the rest of " } else { "" }, folder.path.display()));
+    note(format!(
+        "wrote {}{}",
+        if fault.is_some() { "the rest of " } else { "" },
+        folder.path.display()
+    ));
     Ok(status)
 }
 

@@ -94,10 +94,18 @@ impl Manifest {
     }
 
     /// Whether every part of every trial of these results is also one of `experiment`.
-    pub fn is_part_of(&self, experiment: &Experiment, stored: &Stored, registry: &Registry) -> bool {
+    pub fn is_part_of(
+        &self,
+        experiment: &Experiment,
+        stored: &Stored,
+        registry: &Registry,
+    ) -> bool {
         let mut theirs = HashMap::new();
         for (part, trials) in parts(experiment, stored) {
-            theirs.entry(part).and_modify(|most: &mut usize| *most = trials.max(*most)).or_insert(trials);
+            theirs
+                .entry(part)
+                .and_modify(|most: &mut usize| *most = trials.max(*most))
+                .or_insert(trials);
         }
         self.experiment(&self.source(), registry).is_ok_and(|own| {
             parts(&own, &self.stored()).all(|(part, trials)| theirs.get(&part) >= Some(&trials))
@@ -123,7 +131,10 @@ impl Manifest {
 }
 
 /// Each part of each grid point, with the number of its trials.
-fn parts<'a>(experiment: &'a Experiment, stored: &'a Stored) -> impl Iterator<Item = ((TrialKey, PartId), usize)> + 'a {
+fn parts<'a>(
+    experiment: &'a Experiment,
+    stored: &'a Stored,
+) -> impl Iterator<Item = ((TrialKey, PartId), usize)> + 'a {
     experiment.grid.points.iter().flat_map(move |point| {
         let (key, ids) = stored.names(experiment, None, point);
         ids.into_iter().map(move |id| ((key, id), point.trials))
@@ -151,7 +162,8 @@ fn entries(table: &toml::Table) -> Vec<String> {
 
 /// With the widest vector instructions that it has, since those decide how sums are rounded.
 fn cpu() -> String {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     #[cfg(target_arch = "x86_64")]
     let vectors = match () {
         _ if is_x86_feature_detected!("avx512f") => "(AVX-512)",

@@ -13,7 +13,9 @@ enum Identity {
 
 /// `None` for a pipe, a terminal or a device, which holds nothing to lose. `-` is the `standard` stream.
 fn identity(path: &Path, standard: fn() -> std::io::Result<Handle>) -> Option<Identity> {
-    let regular = |handle: Handle| handle.as_file().metadata().ok()?.is_file().then_some(Identity::Existing(handle));
+    let regular = |handle: Handle| {
+        handle.as_file().metadata().ok()?.is_file().then_some(Identity::Existing(handle))
+    };
     match path.metadata() {
         _ if path == "-" => regular(standard().ok()?),
         Ok(metadata) => regular(metadata.is_file().then(|| Handle::from_path(path).ok())??),
@@ -25,9 +27,13 @@ fn identity(path: &Path, standard: fn() -> std::io::Result<Handle>) -> Option<Id
 fn destination(path: &Path) -> PathBuf {
     /// The most links that a system follows.
     const MAX_LINKS: usize = 40;
-    let targets = std::iter::successors(Some(path.to_owned()), |it| Some(it.with_file_name("").join(it.read_link().ok()?)));
-    let path = std::path::absolute(targets.take(MAX_LINKS).last().unwrap_or_default()).unwrap_or_default();
-    let real = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    let targets = std::iter::successors(Some(path.to_owned()), |it| {
+        Some(it.with_file_name("").join(it.read_link().ok()?))
+    });
+    let path =
+        std::path::absolute(targets.take(MAX_LINKS).last().unwrap_or_default()).unwrap_or_default();
+    let real =
+        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
     path.ancestors().find_map(real).unwrap_or(path.clone())
 }
 
@@ -42,7 +48,9 @@ pub fn protect(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
         if inputs.contains(&own) {
             return Err(Error::input(format!("{name} is an input, and would be overwritten")));
         } else if earlier.contains(&own) {
-            return Err(Error::input(format!("{name} would be written twice, with different content")));
+            return Err(Error::input(format!(
+                "{name} would be written twice, with different content"
+            )));
         }
         earlier.push(own);
     }
@@ -55,7 +63,10 @@ pub fn write_new(folder: &Path, files: &[(&str, &[u8])]) -> Result<()> {
         let path = folder.join(name);
         if path.symlink_metadata().is_ok() && std::fs::read(&path).reading(&path)? != *bytes {
             let advice = "move it, or use another folder";
-            return Err(Error::input(format!("{} exists with other content: {advice}", path.display())));
+            return Err(Error::input(format!(
+                "{} exists with other content: {advice}",
+                path.display()
+            )));
         }
     }
     files.iter().try_for_each(|(name, bytes)| {

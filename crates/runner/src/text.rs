@@ -32,7 +32,8 @@ pub fn progress_bar(total: u64, what: String) -> ProgressBar {
 
 /// The same for work of unknown length.
 pub fn spinner(what: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})").expect("a valid template");
+    let style =
+        ProgressStyle::with_template("{spinner} {msg} ({elapsed})").expect("a valid template");
     let bar = ProgressBar::new_spinner().with_style(style).with_message(what);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));

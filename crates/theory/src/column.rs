@@ -55,6 +55,8 @@ pub enum Depends {
     Partition,
     /// `F`, which is not unique if `λₖ = λₖ₊₁`.
     Vectors,
+    /// How far the search for `φ_G(k)` came, which starts from `F` and changes between versions.
+    Search,
     /// The way in which it was computed.
     Computation,
 }

@@ -23,7 +23,9 @@ pub fn build(keys: &Values, files: &mut Files) -> Result<Generator, KeyError> {
         let sample = input.load(&|_, _| {})?.sample;
         match sample.facts() == expected {
             true => Ok(sample),
-            false => Err(format!("{} has changed since the run began", input.path.display()).into()),
+            false => {
+                Err(format!("{} has changed since the run began", input.path.display()).into())
+            }
         }
     });
     generator.identity = format!("file digest={} k={k}", facts.digest);
@@ -34,7 +36,8 @@ pub fn build(keys: &Values, files: &mut Files) -> Result<Generator, KeyError> {
 
 fn input(keys: &Values, files: &Files) -> Result<Input, KeyError> {
     let has_points = keys.flag("points");
-    let unused: &[&str] = if has_points { &["duplicates"] } else { &["neighbours", "sigma", "tau"] };
+    let unused: &[&str] =
+        if has_points { &["duplicates"] } else { &["neighbours", "sigma", "tau"] };
     if let Some(key) = unused.iter().find(|key| keys.has(key)) {
         return Err(KeyError::new(key, format!("`{key}` needs `points = {}`", !has_points)));
     }

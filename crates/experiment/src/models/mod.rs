@@ -75,7 +75,8 @@ pub fn models() -> Vec<Model> {
         Model { name, keys: keys.cloned().collect(), build }
     };
     let options: Vec<_> = formats::OPTIONS.iter().map(|option| option.name).collect();
-    let of_file = format!("file truth largest_component points neighbours sigma tau {}", options.join(" "));
+    let of_file =
+        format!("file truth largest_component points neighbours sigma tau {}", options.join(" "));
     vec![
         model("sbm", BLOCKS, |keys, _| blocks::build(keys, false)),
         model("dcsbm", &format!("{BLOCKS} degree_exponent"), |keys, _| blocks::build(keys, true)),

@@ -75,7 +75,8 @@ impl Folder {
 
     fn save(&self, owned: &BTreeSet<String>) -> Result<()> {
         let target = self.path.join(STORE).join(LEDGER);
-        let partial = self.draft(LEDGER, &target, |file| Ok(write!(file, "{}", ownership_line(owned))?))?;
+        let partial =
+            self.draft(LEDGER, &target, |file| Ok(write!(file, "{}", ownership_line(owned))?))?;
         fs::rename(partial, &target).writing(&target)
     }
 
@@ -94,7 +95,11 @@ impl Folder {
         self.rescue(name)?;
         fs::rename(partial, &target).writing(&target)?;
         // The stored trials cannot be found without the manifest. The rest can be written again.
-        if name == MANIFEST { sync(&File::open(&target).reading(&target)?, &target) } else { Ok(()) }
+        if name == MANIFEST {
+            sync(&File::open(&target).reading(&target)?, &target)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -115,7 +120,8 @@ impl Folder {
         write: impl FnOnce(&mut File) -> std::result::Result<(), Failure>,
     ) -> Result<PathBuf> {
         let partial = self.path.join(STORE).join(format!("{name}.partial"));
-        let written = File::create(&partial).map_err(Into::into).and_then(|mut file| write(&mut file));
+        let written =
+            File::create(&partial).map_err(Into::into).and_then(|mut file| write(&mut file));
         written.inspect_err(|_| drop(fs::remove_file(&partial))).writing(target)?;
         Ok(partial)
     }
@@ -129,7 +135,9 @@ impl Folder {
             return Ok(());
         }
         let target = self.rescued.get_or_init(|| self.free_place());
-        fs::create_dir_all(target).and_then(|()| fs::rename(path, target.join(name))).writing(target)
+        fs::create_dir_all(target)
+            .and_then(|()| fs::rename(path, target.join(name)))
+            .writing(target)
     }
 
     /// Where edited files now are, if any. Those that were written again just as they were, as in a
@@ -171,7 +179,9 @@ impl Folder {
     /// Removes the runner's files and every stored trial.
     pub fn clear(&self) -> Result<()> {
         self.remove_except(&[])?;
-        numbered_files(&self.path, "log")?.iter().try_for_each(|(_, log)| fs::remove_file(log).writing(log))
+        numbered_files(&self.path, "log")?
+            .iter()
+            .try_for_each(|(_, log)| fs::remove_file(log).writing(log))
     }
 
     /// Moves the runner's files into a new numbered folder under `earlier`, the manifest last.
@@ -189,7 +199,8 @@ impl Folder {
 }
 
 fn hash_line(path: &Path, name: &str) -> std::io::Result<String> {
-    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Xxh3::new());
+    let (mut file, mut hasher) =
+        (BufReader::with_capacity(1 << 16, File::open(path)?), Xxh3::new());
     while let bytes @ [_, ..] = file.fill_buf()? {
         hasher.update(bytes);
         let length = bytes.len();

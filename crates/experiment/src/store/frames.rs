@@ -14,7 +14,8 @@ pub const MAGIC: &[u8; 8] = b"TRIALLOG";
 pub const FRAME_HEAD: u64 = 12;
 
 pub fn check_format(format: u32, path: &Path) -> Result<()> {
-    let cause = format!("it has format {format}, and this program reads up to {FORMAT}: use a newer one");
+    let cause =
+        format!("it has format {format}, and this program reads up to {FORMAT}: use a newer one");
     if (1..=FORMAT).contains(&format) { Ok(()) } else { Err(cause).reading(path) }
 }
 
@@ -24,7 +25,8 @@ pub fn numbered_files(folder: &Path, extension: &str) -> Result<Vec<(u64, PathBu
     if store.is_dir() {
         for entry in std::fs::read_dir(&store).reading(&store)? {
             let path = entry.reading(&store)?.path();
-            let stem = path.file_stem().filter(|_| path.extension().is_some_and(|it| it == extension));
+            let stem =
+                path.file_stem().filter(|_| path.extension().is_some_and(|it| it == extension));
             files.extend(stem.and_then(|stem| stem.to_str()?.parse().ok()).map(|n| (n, path)));
         }
     }

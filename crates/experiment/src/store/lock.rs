@@ -36,14 +36,18 @@ impl Lock {
     }
 
     fn lease(folder: &Path, flock: File, is_flocked: bool) -> Result<Self> {
-        let (host, earlier) = (System::host_name().unwrap_or_default(), numbered_files(folder, "lease")?);
+        let (host, earlier) =
+            (System::host_name().unwrap_or_default(), numbered_files(folder, "lease")?);
         if earlier.last().is_some_and(|(_, last)| is_held(last, &host, is_flocked)) {
-            let advice = format!("; one that was killed elsewhere counts for {} s", EXPIRY.as_secs());
+            let advice =
+                format!("; one that was killed elsewhere counts for {} s", EXPIRY.as_secs());
             return Err(busy(folder, &advice));
         }
         let lease = next_file(folder, "lease", &earlier);
         let mut file = match File::create_new(&lease) {
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => Err(busy(folder, "")),
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
+                Err(busy(folder, ""))
+            }
             other => other.writing(&lease),
         }?;
         let (alive, stopped) = mpsc::channel();
@@ -87,7 +91,11 @@ fn is_held(lease: &Path, host: &str, is_flocked: bool) -> bool {
 
 fn is_running(pid: &str) -> bool {
     let (Ok(pid), mut system) = (pid.parse::<Pid>(), System::new()) else { return true };
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[pid]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
     system.process(pid).is_some_and(|process| process.status() != ProcessStatus::Zombie)
 }
 

@@ -88,7 +88,8 @@ impl Store {
         if !read_frame(&mut file, &mut payload).reading(&path)? {
             return Ok(());
         }
-        let (header, log) = (postcard::from_bytes(&payload).reading(&path)?, self.logs.len() as u32);
+        let (header, log) =
+            (postcard::from_bytes(&payload).reading(&path)?, self.logs.len() as u32);
         let mut end = head.len() as u64 + FRAME_HEAD + payload.len() as u64;
         while read_frame(&mut file, &mut payload).reading(&path)? {
             let Some((&key, rest)) = payload.split_first_chunk() else { break };
@@ -156,12 +157,14 @@ impl Store {
             let is_new = |&(id, is_final): &(PartId, bool)| {
                 there.find(key, id).is_none_or(|found| is_final && !found.2)
             };
-            is_needed[place.log as usize] |= self.contents[place.contents as usize].iter().any(is_new);
+            is_needed[place.log as usize] |=
+                self.contents[place.contents as usize].iter().any(is_new);
         }
         for (log, _) in self.logs.iter().zip(is_needed).filter(|entry| entry.1) {
             let path = next_file(folder, "log", &numbered_files(folder, "log")?);
             let mut copy = File::create_new(&path).writing(&path)?;
-            std::io::copy(&mut File::open(&log.path).reading(&log.path)?, &mut copy).writing(&path)?;
+            std::io::copy(&mut File::open(&log.path).reading(&log.path)?, &mut copy)
+                .writing(&path)?;
             sync(&copy, &path)?;
         }
         Ok(())
@@ -187,7 +190,8 @@ impl Frames<'_> {
             Entry::Vacant(entry) => entry.insert(File::open(path).reading(path)?),
         };
         self.bytes.resize(place.length as usize, 0);
-        let read = file.seek(SeekFrom::Start(place.offset)).and_then(|_| file.read_exact(&mut self.bytes));
+        let read =
+            file.seek(SeekFrom::Start(place.offset)).and_then(|_| file.read_exact(&mut self.bytes));
         read.reading(path)?;
         postcard::from_bytes(&self.bytes).reading(path)
     }
@@ -196,12 +200,16 @@ impl Frames<'_> {
     pub fn parts(&mut self, key: TrialKey, ids: impl Iterator<Item = PartId>) -> Result<Vec<Part>> {
         let (store, mut read) = (self.store, Vec::<(&Place, Vec<Part>)>::new());
         let mut part = |id| {
-            let (place, index, _) = store.find(key, id).ok_or("a trial is missing").reading(".store".as_ref())?;
+            let (place, index, _) =
+                store.find(key, id).ok_or("a trial is missing").reading(".store".as_ref())?;
             if !read.iter().any(|entry| std::ptr::eq(entry.0, place)) {
                 read.push((place, self.decode(place)?));
             }
             let frame = read.iter_mut().find(|entry| std::ptr::eq(entry.0, place));
-            Ok(frame.and_then(|entry| entry.1.get_mut(index)).map(std::mem::take).unwrap_or_default())
+            Ok(frame
+                .and_then(|entry| entry.1.get_mut(index))
+                .map(std::mem::take)
+                .unwrap_or_default())
         };
         ids.map(&mut part).collect()
     }

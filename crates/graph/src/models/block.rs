@@ -1,10 +1,10 @@
 //! The stochastic block model, with hubs, cross weights and degree correction.
 
-use super::sampler::Sampler;
 use super::planted::{
     Layout, ModelError, Planted, check_edges, check_probability, check_sizes, check_weights,
     pairs_among, positive_uniform, require,
 };
+use super::sampler::Sampler;
 use crate::random::{chunk_stream, stream};
 use crate::{Duplicates, Graph};
 use rayon::prelude::*;

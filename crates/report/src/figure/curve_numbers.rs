@@ -5,9 +5,9 @@ use super::sheet::{self, Sheet};
 use super::spec::{Statistic, list};
 use super::styling::natural_scale;
 use super::{FigureSpec, Kind, Table, Tables};
-use plot::Scale;
 use crate::statistics::{mean_and_margin, quantile, wilson};
 use experiment::rounded;
+use plot::Scale;
 
 /// The keys are the panel, the series, `along` and x.
 pub const FIELDS: [&str; 7] = ["value", "low", "high", "count", "missing", "bin_from", "bin_to"];

@@ -297,8 +297,9 @@ impl Curves<'_> {
             return Vec::new();
         }
         let statement = theory::statement(self.spec.x().trim_end_matches("_ratio"));
-        let guaranteed =
-            self.main[0] == "recovered" && statement.is_some_and(|it| ["recovered", "active_is_i_star"].contains(&it.conclusion));
+        let guaranteed = self.main[0] == "recovered"
+            && statement
+                .is_some_and(|it| ["recovered", "active_is_i_star"].contains(&it.conclusion));
         let region =
             Shape::Region { x: [f64::NEG_INFINITY, 1.0], y: [f64::NEG_INFINITY, f64::INFINITY] };
         let label = if guaranteed { "guaranteed" } else { "ratio below 1" };

@@ -5,8 +5,8 @@ use super::sheet::{Row, Sheet, number};
 use super::spec::list;
 use super::styling::{MOST_PANELS, missing_note, natural_scale, pooled_note};
 use super::{FigureSpec, Tables, labels};
-use plot::{Aspect, Axis, Figure, Grid, Layer, Panel, Shape, Style, Text};
 use experiment::rounded;
+use plot::{Aspect, Axis, Figure, Grid, Layer, Panel, Shape, Style, Text};
 
 /// The keys are the panel, x and y.
 const FIELDS: [&str; 3] = ["mean", "count", "missing"];

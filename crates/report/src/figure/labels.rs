@@ -1,11 +1,11 @@
 //! The labels of known columns.
 
 use super::{FigureSpec, sheet};
-use theory::Kind;
-use plot::Text;
-use experiment::rounded;
 use experiment::Schema;
+use experiment::rounded;
+use plot::Text;
 use std::sync::LazyLock;
+use theory::Kind;
 
 /// A column, the words that introduce it on an axis, and its symbol.
 const KNOWN: &[(&str, &str, &str)] = &[

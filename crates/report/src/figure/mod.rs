@@ -11,12 +11,12 @@ mod heatmap;
 mod labels;
 mod scatter;
 mod sheet;
+mod source;
 mod spec;
 mod standard;
 mod styling;
 #[cfg(test)]
 mod tests;
-mod source;
 mod validate;
 
 use graph::Points;

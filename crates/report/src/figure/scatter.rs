@@ -7,8 +7,8 @@ use super::sheet::{Row, Sheet, cell};
 use super::spec::list;
 use super::styling::{MOST_PANELS, MOST_SERIES, natural_scale};
 use super::{FigureSpec, Tables};
-use plot::{Aspect, Axis, Figure, Layer, Panel, Scale, Shape, Style, Text};
 use experiment::rounded;
+use plot::{Aspect, Axis, Figure, Layer, Panel, Scale, Shape, Style, Text};
 
 pub const FIELDS: [&str; 3] = ["x", "y", "count"];
 /// More marks than this are merged on a grid.

@@ -28,7 +28,11 @@ impl Tables for Results<'_> {
         Results::load(self, table, columns).map(|table| table.frame).map_err(|error| error.message)
     }
 
-    fn embeddings(&self, coordinates: Coordinates, spec: &FigureSpec) -> Result<Vec<Embedding>, String> {
+    fn embeddings(
+        &self,
+        coordinates: Coordinates,
+        spec: &FigureSpec,
+    ) -> Result<Vec<Embedding>, String> {
         first_draws(self.reader.experiment, coordinates, spec).map_err(|error| error.to_string())
     }
 }

@@ -56,21 +56,29 @@ pub fn standard(swept: &[String], has_theory: bool, method_count: usize) -> Vec<
 /// The declared figures or else the standard ones, and a curve for each conjecture that has none.
 pub fn complete(catalogue: &Catalogue, mut figures: Vec<FigureSpec>) -> Vec<FigureSpec> {
     let Catalogue { experiment, derivation, .. } = catalogue;
-    let is_valid = |spec: &FigureSpec| spec.validate(&|table| catalogue.column_names(table)).is_ok();
+    let is_valid =
+        |spec: &FigureSpec| spec.validate(&|table| catalogue.column_names(table)).is_ok();
     let swept = &experiment.grid.swept;
     if figures.is_empty() {
         figures = standard(swept, experiment.theory, experiment.methods.len());
         figures.retain(is_valid);
     }
     for (index, conjecture) in derivation.claims[derivation.statement_count..].iter().enumerate() {
-        let (own, name) = (|suffix| format!("{}_{suffix}", conjecture.name), format!("conjecture-{}", index + 1));
+        let (own, name) =
+            (|suffix| format!("{}_{suffix}", conjecture.name), format!("conjecture-{}", index + 1));
         let is_drawn = figures.iter().any(|spec| {
             spec.name().eq_ignore_ascii_case(&name)
                 || conjecture.columns().iter().any(|column| spec.uses(&column.name))
         });
-        let (x, ratio, refuted) = (swept.last().map_or("k", String::as_str), own("ratio"), own("refuted"));
-        let is_column = |name: &&str| catalogue.column_names(Table::Trials).iter().any(|it| it == name);
-        let y = conjecture.conclusion.as_name().filter(is_column).map_or(own("conclusion"), String::from);
+        let (x, ratio, refuted) =
+            (swept.last().map_or("k", String::as_str), own("ratio"), own("refuted"));
+        let is_column =
+            |name: &&str| catalogue.column_names(Table::Trials).iter().any(|it| it == name);
+        let y = conjecture
+            .conclusion
+            .as_name()
+            .filter(is_column)
+            .map_or(own("conclusion"), String::from);
         let table = match &conjecture.premise {
             _ if conjecture.conclusion.has_inequality() => {
                 toml::toml! { kind = "line" name = name x = x y = ratio statistic = "max" below = refuted }

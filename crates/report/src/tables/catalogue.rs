@@ -27,7 +27,9 @@ impl<'a> Catalogue<'a> {
     /// Those that a figure can name; none for a table that the experiment does not have.
     pub fn columns(&self, table: TableName) -> Vec<Column> {
         match table {
-            TableName::Summary => Summary::new(self.experiment, self.schema, self.derivation).columns(),
+            TableName::Summary => {
+                Summary::new(self.experiment, self.schema, self.derivation).columns()
+            }
             TableName::Ladder if self.experiment.ladder.is_none() => Vec::new(),
             TableName::Ladder => Ladder::columns(self.experiment),
             _ => self.figure_layout(table).columns(),
@@ -41,9 +43,16 @@ impl<'a> Catalogue<'a> {
     /// A name that two columns of some table's file would have, and that table.
     pub fn clash(&self) -> Option<(String, TableName)> {
         TableName::ALL.into_iter().find_map(|table| {
-            let columns = if table == TableName::Trials { self.layout(table).columns() } else { self.columns(table) };
+            let columns = if table == TableName::Trials {
+                self.layout(table).columns()
+            } else {
+                self.columns(table)
+            };
             let mut seen = std::collections::HashSet::new();
-            columns.into_iter().find(|column| !seen.insert(column.name.clone())).map(|it| (it.name, table))
+            columns
+                .into_iter()
+                .find(|column| !seen.insert(column.name.clone()))
+                .map(|it| (it.name, table))
         })
     }
 }

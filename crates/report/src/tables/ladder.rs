@@ -45,7 +45,8 @@ impl Step<'_> {
     }
 
     fn share(&self, condition: usize) -> f64 {
-        self.counts[condition][0] as f64 / self.points.iter().map(|it| it.trials as f64).sum::<f64>()
+        self.counts[condition][0] as f64
+            / self.points.iter().map(|it| it.trials as f64).sum::<f64>()
     }
 }
 
@@ -89,10 +90,16 @@ impl<'a> Ladder<'a> {
         };
         let claims = derivation.claims.iter().enumerate().filter(|(_, claim)| !claim.is_bound());
         let own = OWN.iter().zip((0..OWN.len()).rev()).map(|(&(name, premise), from_end)| {
-            let statement = Statement { name, premise, conclusion: "true", ..Statement::CONJECTURE };
+            let statement =
+                Statement { name, premise, conclusion: "true", ..Statement::CONJECTURE };
             let judge = derivation.judge_of(&statement.claim().expect("a tested statement"));
-            let judge = move |it: &Trial| (!it.row.judgements.is_empty()).then(|| judge(&it.row.cells));
-            Condition { name: name.into(), outcome: (from_end < 2).then_some(from_end), judge: Box::new(judge) }
+            let judge =
+                move |it: &Trial| (!it.row.judgements.is_empty()).then(|| judge(&it.row.cells));
+            Condition {
+                name: name.into(),
+                outcome: (from_end < 2).then_some(from_end),
+                judge: Box::new(judge),
+            }
         });
         let places = ["n", "phi_partition", "partition_optimal"].map(|name| derivation.place(name));
         let conditions = claims.map(of_claim).chain(own).collect();
@@ -118,7 +125,8 @@ impl<'a> Ladder<'a> {
             let ratio = ratio((condition.judge)(trial));
             step.values[2 + index].push(ratio);
             step.counts[index][0] += usize::from(ratio < 1.0);
-            step.counts[index][1] += usize::from(ratio < 1.0 && trial.get(self.places[2]).is_true());
+            step.counts[index][1] +=
+                usize::from(ratio < 1.0 && trial.get(self.places[2]).is_true());
         }
     }
 
@@ -154,7 +162,8 @@ impl<'a> Ladder<'a> {
         let shared = |(column, cell): (usize, &Cell)| {
             points().all(|point| point.cells[column] == *cell).then(|| cell.clone()).into()
         };
-        let parameters: Vec<Cell> = steps[0].points[0].cells.iter().enumerate().map(shared).collect();
+        let parameters: Vec<Cell> =
+            steps[0].points[0].cells.iter().enumerate().map(shared).collect();
         for (index, condition) in self.conditions.iter().enumerate() {
             let found = crossing(steps, index);
             let outcome = condition.outcome.map(|from_end| self.conditions.len() - 1 - from_end);
@@ -169,11 +178,14 @@ impl<'a> Ladder<'a> {
             };
             let (threshold, phi) = found.ok().unzip();
             let shortfall = observed.and_then(|(_, real)| Some(real.ok()?.1 / phi?));
-            let [holds, certified] =
-                [0, 1].map(|which| steps.iter().map(|step| step.counts[index][which] as f64).sum::<f64>());
+            let [holds, certified] = [0, 1].map(|which| {
+                steps.iter().map(|step| step.counts[index][which] as f64).sum::<f64>()
+            });
             let own = [steps[0].median(0).into(), condition.name.as_str().into()];
             let numbers = [threshold, phi, shortfall, Some(certified / holds)].map(Cell::from);
-            rows.push(parameters.iter().cloned().chain(own).chain(numbers).chain([why_empty.into()]));
+            rows.push(
+                parameters.iter().cloned().chain(own).chain(numbers).chain([why_empty.into()]),
+            );
         }
     }
 
@@ -184,7 +196,11 @@ impl<'a> Ladder<'a> {
             End::Hard => ("still holds", last, first <= last),
         };
         let (key, way) = (&self.experiment.grid.parameters[self.along].name, ["smaller", "larger"]);
-        format!("{what} at {key} = {}: add {} values", Cell::from(value), way[usize::from(is_upward)])
+        format!(
+            "{what} at {key} = {}: add {} values",
+            Cell::from(value),
+            way[usize::from(is_upward)]
+        )
     }
 }
 
@@ -203,9 +219,13 @@ fn crossing(steps: &[Step], condition: usize) -> Result<(f64, f64), End> {
     let [low, high] = [before, after].map(|step| step.ratio(condition).ln());
     let part = match (high - low).is_finite() {
         true => low / (low - high),
-        false => (before.share(condition) - 0.5) / (before.share(condition) - after.share(condition)),
+        false => {
+            (before.share(condition) - 0.5) / (before.share(condition) - after.share(condition))
+        }
     };
     let part = if part.is_finite() { part.clamp(0.0, 1.0) } else { 0.5 };
-    let between = |a: f64, b: f64| if a > 0.0 && b > 0.0 { a * (b / a).powf(part) } else { a + (b - a) * part };
+    let between = |a: f64, b: f64| {
+        if a > 0.0 && b > 0.0 { a * (b / a).powf(part) } else { a + (b - a) * part }
+    };
     Ok((between(before.along, after.along), between(before.median(1), after.median(1))))
 }

@@ -18,7 +18,8 @@ pub enum TableName {
 
 impl TableName {
     /// In the order in which they are searched for a figure's columns.
-    pub const ALL: [Self; 5] = [Self::Trials, Self::Methods, Self::Timings, Self::Summary, Self::Ladder];
+    pub const ALL: [Self; 5] =
+        [Self::Trials, Self::Methods, Self::Timings, Self::Summary, Self::Ladder];
 
     pub fn name(self) -> &'static str {
         ["trials", "methods", "timings", "summary", "ladder"][self as usize]
@@ -53,7 +54,12 @@ fn time(name: &str) -> Column {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(experiment: &'a Experiment, schema: &Schema, derivation: &Derivation, table: TableName) -> Self {
+    pub fn new(
+        experiment: &'a Experiment,
+        schema: &Schema,
+        derivation: &Derivation,
+        table: TableName,
+    ) -> Self {
         let is_shown = |(at, column): &(usize, &Column)| match table {
             TableName::Trials => !derivation.is_part(*at) && !schema.hidden.contains(&column.name),
             _ => *at <= experiment.grid.parameters.len() || column.name == "n",
@@ -70,11 +76,14 @@ impl<'a> Layout<'a> {
         let scores = schema.method.iter().cloned().zip((0..).map(Source::Score));
         if table == TableName::Methods {
             entries.extend(scores);
-            entries.push(computed(Column::text("error"), |it, m| it.methods[m].error.clone().into()));
+            entries
+                .push(computed(Column::text("error"), |it, m| it.methods[m].error.clone().into()));
         } else {
             entries.extend(scores.filter(|score| score.0.name == "ari"));
             entries.extend([
-                computed(time("seconds").symbol(r"\text{time (s)}"), |it, m| it.methods[m].charged.into()),
+                computed(time("seconds").symbol(r"\text{time (s)}"), |it, m| {
+                    it.methods[m].charged.into()
+                }),
                 computed(time("draw_seconds"), |trial, _| trial.draw_seconds.into()),
                 computed(time("theory_seconds"), |trial, _| trial.theory_seconds.into()),
                 computed(time("trial_seconds"), |trial, _| trial.trial_seconds.into()),
@@ -103,15 +112,24 @@ impl<'a> Layout<'a> {
             let role = Role::BoundRatio(claim.name.clone());
             for (_, source) in self.entries.iter_mut().filter(|entry| entry.0.role == role) {
                 *source = of_claim(|trial, index| {
-                    trial.row.judgements.get(index).filter(|it| it.applies()).and_then(|it| it.ratio).into()
+                    trial
+                        .row
+                        .judgements
+                        .get(index)
+                        .filter(|it| it.applies())
+                        .and_then(|it| it.ratio)
+                        .into()
                 });
             }
-            let flag = |suffix: &str| Column::flag(format!("{}_{suffix}", claim.name)).natural(Natural::Score);
+            let flag = |suffix: &str| {
+                Column::flag(format!("{}_{suffix}", claim.name)).natural(Natural::Score)
+            };
             let refuted = of_claim(|trial, index| {
                 trial.row.judgements.get(index).map(|it| it.verdict == Verdict::Violated).into()
             });
-            let concluded =
-                of_claim(|trial, index| trial.row.judgements.get(index).and_then(|it| it.conclusion).into());
+            let concluded = of_claim(|trial, index| {
+                trial.row.judgements.get(index).and_then(|it| it.conclusion).into()
+            });
             self.entries.extend([(flag("refuted"), refuted), (flag("conclusion"), concluded)]);
         }
         let mut seen = std::collections::HashSet::new();
@@ -129,7 +147,9 @@ impl<'a> Layout<'a> {
     }
 
     pub fn append(&self, trial: &Trial, rows: &mut Rows) {
-        for (method, variant) in self.experiment.methods.iter().enumerate().take(self.rows_per_trial) {
+        for (method, variant) in
+            self.experiment.methods.iter().enumerate().take(self.rows_per_trial)
+        {
             rows.push(self.entries.iter().map(|entry| match entry.1 {
                 Source::Row(at) => Cow::Borrowed(trial.get(Some(at))),
                 Source::Score(at) => Cow::Borrowed(trial.score(method, Some(at))),

@@ -33,7 +33,8 @@ impl<'a> Results<'a> {
             }
             Ok(())
         })?;
-        let (catalogue, ladder) = (Catalogue { experiment, schema, derivation }, ladder.map(Ladder::into_table));
+        let (catalogue, ladder) =
+            (Catalogue { experiment, schema, derivation }, ladder.map(Ladder::into_table));
         Ok(Self { reader, catalogue, summary: rows.take(), ladder, verdicts })
     }
 

@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 /// The count of a point's trials whose `F` is not unique.
 pub const DEGENERATE_TRIALS: &str = "degenerate_trials";
-const RATES: [&str; 4] = ["recovered", "active_is_i_star", "partition_optimal", "partition_recovered"];
+const RATES: [&str; 4] =
+    ["recovered", "active_is_i_star", "partition_optimal", "partition_recovered"];
 const QUANTILES: [&str; 8] = [
     "phi_partition",
     "lambda_k_plus_1",
@@ -75,11 +76,14 @@ impl<'a> Summary<'a> {
         let measure = |prefix: String, place: Option<usize>, method, statistic| {
             Some(Measure { prefix, place: place?, method, statistic, values: Vec::new(), lost: 0 })
         };
-        let of_trials = |name: &str, statistic| measure(name.into(), derivation.place(name), None, statistic);
-        let mut measures: Vec<_> = RATES.iter().filter_map(|name| of_trials(name, Statistic::Rate)).collect();
+        let of_trials =
+            |name: &str, statistic| measure(name.into(), derivation.place(name), None, statistic);
+        let mut measures: Vec<_> =
+            RATES.iter().filter_map(|name| of_trials(name, Statistic::Rate)).collect();
         measures.extend(QUANTILES.iter().filter_map(|name| of_trials(name, Statistic::Quantiles)));
         for column in derivation.user_quantities().filter(|column| column.kind != Kind::Text) {
-            let statistic = if column.kind == Kind::Flag { Statistic::Rate } else { Statistic::Quantiles };
+            let statistic =
+                if column.kind == Kind::Flag { Statistic::Rate } else { Statistic::Quantiles };
             measures.extend(of_trials(&column.name, statistic));
         }
         for claim in &derivation.claims {
@@ -93,11 +97,25 @@ impl<'a> Summary<'a> {
             use Statistic::{Mean, Rate};
             for (name, statistic) in [("exact", Rate), ("ari", Mean), ("max_conductance", Mean)] {
                 let place = schema.method.iter().position(|column| column.name == name);
-                measures.extend(measure(format!("{}_{name}", variant.label), place, Some(method), statistic));
+                measures.extend(measure(
+                    format!("{}_{name}", variant.label),
+                    place,
+                    Some(method),
+                    statistic,
+                ));
             }
         }
-        let (degeneracy, graph_hash) = (Degeneracy::new(schema, derivation), derivation.place("graph_hash"));
-        Self { experiment, measures, degeneracy, graph_hash, failed: 0, degenerate: 0, graphs: Xxh3::new() }
+        let (degeneracy, graph_hash) =
+            (Degeneracy::new(schema, derivation), derivation.place("graph_hash"));
+        Self {
+            experiment,
+            measures,
+            degeneracy,
+            graph_hash,
+            failed: 0,
+            degenerate: 0,
+            graphs: Xxh3::new(),
+        }
     }
 
     pub fn columns(&self) -> Vec<Column> {
@@ -125,7 +143,9 @@ impl<'a> Summary<'a> {
         self.graphs.update(trial.get(self.graph_hash).text().unwrap_or_default().as_bytes());
         for measure in &mut self.measures {
             let (cell, error) = match measure.method {
-                Some(method) => (trial.score(method, Some(measure.place)), &trial.methods[method].error),
+                Some(method) => {
+                    (trial.score(method, Some(measure.place)), &trial.methods[method].error)
+                }
                 None => (trial.get(Some(measure.place)), &trial.error),
             };
             match cell {
@@ -144,7 +164,8 @@ impl<'a> Summary<'a> {
         cells.push(format!("{:016x}", std::mem::take(&mut self.graphs).digest()).into());
         cells.push(std::mem::take(&mut self.degenerate).into());
         for measure in &mut self.measures {
-            let (mut values, lost) = (std::mem::take(&mut measure.values), std::mem::take(&mut measure.lost));
+            let (mut values, lost) =
+                (std::mem::take(&mut measure.values), std::mem::take(&mut measure.lost));
             let sum: f64 = values.iter().sum();
             let numbers = match measure.statistic {
                 Statistic::Rate if values.is_empty() && lost < point.trials => vec![f64::NAN; 3],
@@ -160,7 +181,9 @@ impl<'a> Summary<'a> {
                 }
                 Statistic::Mean => vec![sum / values.len() as f64],
                 Statistic::VerdictCounts => {
-                    let count = |it: Verdict| values.iter().filter(|&&value| value == f64::from(it as u8)).count();
+                    let count = |it: Verdict| {
+                        values.iter().filter(|&&value| value == f64::from(it as u8)).count()
+                    };
                     Verdict::ALL.map(|verdict| count(verdict) as f64).into()
                 }
             };

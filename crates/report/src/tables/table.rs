@@ -2,7 +2,10 @@
 
 use experiment::Failure;
 use formats::spreadsheet_safe;
-use polars_core::prelude::{self as polars, AnyValue, CompatLevel, DataFrame, IntoColumn, PolarsResult, SchemaExt, StringChunked};
+use polars_core::prelude::{
+    self as polars, AnyValue, CompatLevel, DataFrame, IntoColumn, PolarsResult, SchemaExt,
+    StringChunked,
+};
 use polars_io::prelude::{CsvReadOptions, CsvWriter, SerReader, SerWriter};
 use polars_parquet::write as parquet;
 use std::io::Write;
@@ -64,7 +67,8 @@ impl Rows {
 
     /// The rows so far, which are taken out.
     pub fn take(&mut self) -> Table {
-        let Self { columns, values, count } = std::mem::replace(self, Self::new(self.columns.clone()));
+        let Self { columns, values, count } =
+            std::mem::replace(self, Self::new(self.columns.clone()));
         let series = |(column, values): (&Column, Values)| {
             let name = column.name.as_str().into();
             match values {
@@ -73,7 +77,9 @@ impl Rows {
                 Values::Numbers(numbers) => polars::Column::new(name, numbers),
                 Values::Texts(all, ends) => {
                     let mut start = 0;
-                    let text = |end: Option<usize>| end.map(|end| &all[std::mem::replace(&mut start, end)..end]);
+                    let text = |end: Option<usize>| {
+                        end.map(|end| &all[std::mem::replace(&mut start, end)..end])
+                    };
                     polars::Column::new(name, ends.into_iter().map(text).collect::<Vec<_>>())
                 }
             }
@@ -113,13 +119,25 @@ impl Table {
 
     /// The cells of a column of text, which are empty where they are null.
     pub fn texts(&self, name: &str) -> Option<Vec<&str>> {
-        Some(self.frame.column(name).ok()?.str().ok()?.iter().map(Option::unwrap_or_default).collect())
+        Some(
+            self.frame
+                .column(name)
+                .ok()?
+                .str()
+                .ok()?
+                .iter()
+                .map(Option::unwrap_or_default)
+                .collect(),
+        )
     }
 
     /// The named columns, in the order of the names.
     pub fn select(&self, names: &[String]) -> PolarsResult<Self> {
         let own = |name: &String| self.columns.iter().find(|column| column.name == *name).cloned();
-        Ok(Self { frame: self.frame.select(names)?, columns: names.iter().filter_map(own).collect() })
+        Ok(Self {
+            frame: self.frame.select(names)?,
+            columns: names.iter().filter_map(own).collect(),
+        })
     }
 
     /// Text that a spreadsheet would take for a formula is marked as text.
@@ -130,10 +148,18 @@ impl Table {
 }
 
 /// With `change` applied to each name and each cell of text. Columns that it leaves alone are shared.
-fn map_text(frame: &DataFrame, change: fn(&str) -> std::borrow::Cow<str>) -> PolarsResult<DataFrame> {
+fn map_text(
+    frame: &DataFrame,
+    change: fn(&str) -> std::borrow::Cow<str>,
+) -> PolarsResult<DataFrame> {
     let changed = |column: &polars::Column| {
-        let is_changed = |texts: &&StringChunked| texts.iter().flatten().any(|text| change(text) != text);
-        let cells = column.str().ok().filter(is_changed).map(|texts| texts.apply_values(change).into_column());
+        let is_changed =
+            |texts: &&StringChunked| texts.iter().flatten().any(|text| change(text) != text);
+        let cells = column
+            .str()
+            .ok()
+            .filter(is_changed)
+            .map(|texts| texts.apply_values(change).into_column());
         cells.unwrap_or_else(|| column.clone()).with_name(change(column.name()).as_ref().into())
     };
     use polars::ChunkApply;
@@ -148,8 +174,13 @@ pub struct TableWriter<'a> {
 }
 
 impl<'a> TableWriter<'a> {
-    pub fn new(columns: &[Column], csv: &'a mut dyn Write, parquet: Option<&'a mut dyn Write>) -> Result<Self, Failure> {
-        let schema = Rows::new(columns.to_vec()).take().frame.schema().to_arrow(CompatLevel::newest());
+    pub fn new(
+        columns: &[Column],
+        csv: &'a mut dyn Write,
+        parquet: Option<&'a mut dyn Write>,
+    ) -> Result<Self, Failure> {
+        let schema =
+            Rows::new(columns.to_vec()).take().frame.schema().to_arrow(CompatLevel::newest());
         let options = parquet::WriteOptions {
             statistics: parquet::StatisticsOptions::empty(),
             version: parquet::Version::V1,
@@ -166,7 +197,8 @@ impl<'a> TableWriter<'a> {
         for chunk in table.frame.iter_chunks(CompatLevel::newest(), false) {
             let encodings = vec![vec![parquet::Encoding::Plain]; table.columns.len()].into();
             let (rows, fields) = (chunk.len() as u64, writer.parquet_schema().fields().to_vec());
-            writer.write(rows, parquet::row_group_iter(chunk, encodings, fields, writer.options()))?;
+            writer
+                .write(rows, parquet::row_group_iter(chunk, encodings, fields, writer.options()))?;
         }
         Ok(())
     }

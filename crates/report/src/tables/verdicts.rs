@@ -41,7 +41,8 @@ impl Line {
         self.counts[verdict as usize] += 1;
         self.on_optimum += usize::from(verdict != Verdict::Vacuous && is_optimal);
         let keep = |extreme: &mut Extreme, sign: f64| {
-            let is_better = |best: f64| sign * ratio > sign * best || best.is_nan() && !ratio.is_nan();
+            let is_better =
+                |best: f64| sign * ratio > sign * best || best.is_nan() && !ratio.is_nan();
             if extreme.as_ref().is_none_or(|(best, _)| is_better(*best)) {
                 *extreme = Some((ratio, trial.id()));
             }
@@ -80,7 +81,11 @@ impl Verdicts {
             unconverged: 0,
             degenerate: 0,
             degeneracy: Degeneracy::new(schema, derivation),
-            places: [derivation.place("partition_optimal"), derivation.place("converged"), of_methods],
+            places: [
+                derivation.place("partition_optimal"),
+                derivation.place("converged"),
+                of_methods,
+            ],
         }
     }
 
@@ -110,13 +115,17 @@ impl Verdicts {
         let counts = Verdict::ALL.map(Verdict::name).into_iter().chain(["failed", "on_optimum"]);
         columns.extend(counts.map(Column::integer));
         for name in ["tightest", "nearest_failure", "refuting"] {
-            columns.extend([Column::number(format!("{name}_ratio")), Column::text(format!("{name}_trial"))]);
+            columns.extend([
+                Column::number(format!("{name}_ratio")),
+                Column::text(format!("{name}_trial")),
+            ]);
         }
         let mut rows = Rows::new(columns);
         for line in &self.lines {
             let failed = self.trials - line.counts.iter().sum::<usize>();
             let counts = line.counts.into_iter().chain([failed, line.on_optimum]).map(Cell::from);
-            let extremes = [&line.tightest, &line.nearest_failure, &line.refuted_by].map(|it| it.clone().unzip());
+            let extremes = [&line.tightest, &line.nearest_failure, &line.refuted_by]
+                .map(|it| it.clone().unzip());
             let extremes = extremes.into_iter().flat_map(|(ratio, id)| [ratio.into(), id.into()]);
             let names = [line.claim.name.as_str(), line.claim.origin.name()].map(Cell::from);
             rows.push(names.into_iter().chain(counts).chain(extremes));

@@ -6,7 +6,7 @@ use crate::text::{note, print_line, spinner};
 use experiment::{Error, Judged, Registry, Result, Status};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
-use theory::{Origin, Verdict};
+use theory::{Budget, Origin, Progress, Verdict};
 
 /// Past this many vertices, the JSON leaves the labels to `cluster` and `--save`.
 const MAX_LABELS: usize = 10_000;
@@ -26,8 +26,15 @@ pub struct Arguments {
     /// Also compute the [quantities] and judge the [[conjecture]] of this TOML file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// How long to search for the optimum: 1 is about two seconds, and 0 is no search beyond 24 vertices
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_effort)]
+    effort: f64,
     #[command(flatten)]
     shared: one_graph::Arguments,
+}
+
+fn parse_effort(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|effort: &f64| *effort >= 0.0).ok_or("expected a number from 0 on")
 }
 
 pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
@@ -38,23 +45,50 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     let (k, judged) = match (arguments.k, &sample.truth) {
         (Some(k), labels) if partition.is_none() => {
             if labels.is_some() {
-                note("-k asks for the best partition: to judge the file's labels, give --labels without -k");
+                note(
+                    "-k asks for the best partition: to judge the file's labels, give --labels without -k",
+                );
             }
             (k, Judged::Best)
         }
-        (k, Some(given)) if k.is_none_or(|k| k == given.cluster_count()) => (given.cluster_count(), Judged::Given(given)),
-        (None, _) => return Err(Error::input("the file has no labels to judge: give -k or --partition")),
-        _ => return Err(Error::input("the partition has another number of clusters than -k says: leave -k out")),
+        (k, Some(given)) if k.is_none_or(|k| k == given.cluster_count()) => {
+            (given.cluster_count(), Judged::Given(given))
+        }
+        (None, _) => {
+            return Err(Error::input("the file has no labels to judge: give -k or --partition"));
+        }
+        _ => {
+            return Err(Error::input(
+                "the partition has another number of clusters than -k says: leave -k out",
+            ));
+        }
     };
     let bar = spinner("checking");
-    let outcome = checker.check(sample, k, judged, shared.save.is_some())?;
+    let show = |Progress { steps, budget, lower, upper }| {
+        let done = 100.0 * steps as f64 / budget as f64;
+        bar.set_message(format!(
+            "searching, {done:.0}% of the effort spent: φ_G(k) is from {lower:.4} to {upper:.4}"
+        ))
+    };
+    let budget = Budget { progress: Some(&show), ..Budget::check(arguments.effort) };
+    let outcome = checker.check(sample, k, judged, budget, shared.save.is_some())?;
     bar.finish_and_clear();
 
     let mut object = one.json(&outcome);
     let labels = outcome.labels.as_ref().map(|it| it.labels()).filter(|it| it.len() <= MAX_LABELS);
-    let verdicts = outcome.verdicts.iter().map(|(claim, it)| (claim.name.clone(), it.verdict.name().into()));
-    object.extend([("labels".into(), json!(labels)), ("verdicts".into(), Value::Object(Map::from_iter(verdicts)))]);
-    let status = one.finish(&outcome, object, || print_line(check_text::report(&one, &outcome, &checker)))?;
-    let mut proved = outcome.verdicts.iter().filter(|(claim, _)| claim.origin != Origin::Conjecture);
-    Ok(if proved.any(|(_, it)| it.verdict == Verdict::Violated) { Status::Violated } else { status })
+    let verdicts =
+        outcome.verdicts.iter().map(|(claim, it)| (claim.name.clone(), it.verdict.name().into()));
+    object.extend([
+        ("labels".into(), json!(labels)),
+        ("verdicts".into(), Value::Object(Map::from_iter(verdicts))),
+    ]);
+    let status =
+        one.finish(&outcome, object, || print_line(check_text::report(&one, &outcome, &checker)))?;
+    let mut proved =
+        outcome.verdicts.iter().filter(|(claim, _)| claim.origin != Origin::Conjecture);
+    Ok(if proved.any(|(_, it)| it.verdict == Verdict::Violated) {
+        Status::Violated
+    } else {
+        status
+    })
 }

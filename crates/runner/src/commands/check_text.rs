@@ -26,17 +26,22 @@ pub fn report(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
 fn shown(cell: &Cell, digits: usize) -> String {
     match cell {
         Cell::Null => "-".into(),
-        Cell::Number(_) | Cell::Interval(_) => significant(cell.number().unwrap_or(f64::NAN), digits),
+        Cell::Number(_) | Cell::Interval(_) => {
+            significant(cell.number().unwrap_or(f64::NAN), digits)
+        }
         other => other.to_string(),
     }
 }
 
 fn optimality(outcome: &Outcome) -> String {
-    let [k, phi, lower, upper] = ["k", "phi_partition", "phi_lower", "phi_upper"].map(|it| shown(outcome.fact(it), 4));
+    let [k, phi, lower, upper] =
+        ["k", "phi_partition", "phi_lower", "phi_upper"].map(|it| shown(outcome.fact(it), 4));
     let start = format!("The partition into {k} clusters has a worst conductance φ of {phi}");
     match outcome.fact("phi_status").text() {
         Some("certified") => format!("{start}, and every other partition is worse."),
-        _ if outcome.fact("partition_optimal").is_true() => format!("{start}, and no partition is better."),
+        _ if outcome.fact("partition_optimal").is_true() => {
+            format!("{start}, and no partition is better.")
+        }
         Some("exact") => format!("{start}, but the best one has {upper}."),
         _ => format!("{start}; the best one has between {lower} and {upper}."),
     }
@@ -44,19 +49,30 @@ fn optimality(outcome: &Outcome) -> String {
 
 fn guarantee(outcome: &Outcome, what: &str, conclusions: &[&str]) -> String {
     let concludes = |(claim, _): &&(Claim, Judgement)| {
-        claim.origin != Origin::Conjecture && claim.conclusion.as_name().is_some_and(|it| conclusions.contains(&it))
+        claim.origin != Origin::Conjecture
+            && claim.conclusion.as_name().is_some_and(|it| conclusions.contains(&it))
     };
     let own = || outcome.verdicts.iter().filter(concludes);
-    let names: Vec<&str> = own().filter(|it| it.1.verdict == Verdict::Holds).map(|it| it.0.title.as_str()).collect();
+    let names: Vec<&str> =
+        own().filter(|it| it.1.verdict == Verdict::Holds).map(|it| it.0.title.as_str()).collect();
     let mut text = match (names.split_last(), outcome.fact(conclusions[0]).is_true()) {
         (Some((last, [])), _) => format!("{last} guarantees that the ellipsoid method {what}."),
-        (Some((last, rest)), _) => format!("{} and {last} guarantee that the ellipsoid method {what}.", rest.join(", ")),
+        (Some((last, rest)), _) => {
+            format!("{} and {last} guarantee that the ellipsoid method {what}.", rest.join(", "))
+        }
         (None, true) => format!("The ellipsoid method {what}, but no statement guarantees it."),
         (None, false) => format!("It is not so that the ellipsoid method {what}."),
     };
-    let failed = own().filter(|it| it.1.verdict == Verdict::Vacuous).filter_map(|it| Some((&it.0.title, it.1.ratio?)));
-    if let Some((name, ratio)) = failed.filter(|it| (1.0..f64::INFINITY).contains(&it.1)).min_by(|a, b| a.1.total_cmp(&b.1)) {
-        text += &format!(" The nearest failed premise, that of {name}, misses by a factor of {}.", significant(ratio, 3));
+    let failed = own()
+        .filter(|it| it.1.verdict == Verdict::Vacuous)
+        .filter_map(|it| Some((&it.0.title, it.1.ratio?)));
+    if let Some((name, ratio)) =
+        failed.filter(|it| (1.0..f64::INFINITY).contains(&it.1)).min_by(|a, b| a.1.total_cmp(&b.1))
+    {
+        text += &format!(
+            " The nearest failed premise, that of {name}, misses by a factor of {}.",
+            significant(ratio, 3)
+        );
     }
     text
 }
@@ -65,20 +81,31 @@ fn quantities(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
     let (fact, number) = (|name| outcome.fact(name), |name| shown(outcome.fact(name), 6));
     let names = |set: usize| match &outcome.vertex_sets[set].1[..] {
         all if all.len() <= MAX_NAMES => one.names(all).join(", "),
-        all => format!("{} and {} more", one.names(&all[..MAX_NAMES]).join(", "), all.len() - MAX_NAMES),
+        all => format!(
+            "{} and {} more",
+            one.names(&all[..MAX_NAMES]).join(", "),
+            all.len() - MAX_NAMES
+        ),
     };
     let partition = match (fact("partition").text(), fact("partition_optimal").is_true()) {
         (Some("given"), true) => "given, and optimal: the theorems are checked as printed",
-        (Some("given"), _) if fact("phi_upper").number() < fact("phi_partition").number() => "given, and not optimal",
+        (Some("given"), _) if fact("phi_upper").number() < fact("phi_partition").number() => {
+            "given, and not optimal"
+        }
         (Some("given"), _) => "given, and not known to be optimal",
         (_, true) => "optimal: the theorems are checked as printed",
         (_, false) => "the best that was found, and not known to be optimal",
     };
     let optimum = match fact("phi_optimum") {
-        Cell::Null => format!("between {} and {} (bracket)", number("phi_lower"), number("phi_upper")),
-        _ => format!("{} ({}, by {})", number("phi_optimum"), fact("phi_status"), fact("phi_proof")),
+        Cell::Null => {
+            format!("between {} and {} (bracket)", number("phi_lower"), number("phi_upper"))
+        }
+        _ => {
+            format!("{} ({}, by {})", number("phi_optimum"), fact("phi_status"), fact("phi_proof"))
+        }
     };
-    let degenerate = if fact("degenerate").is_true() { "; it equals λ(k), so F is not unique" } else { "" };
+    let degenerate =
+        if fact("degenerate").is_true() { "; it equals λ(k), so F is not unique" } else { "" };
     let error = fact("lambda_k_plus_1_error").number().unwrap_or(f64::NAN);
     let recovered = if fact("recovered").is_true() { "recovered" } else { "not recovered" };
     let rows = [
@@ -95,8 +122,17 @@ fn quantities(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
         ("active set", names(1)),
         ("I", format!("{} (I* is {recovered})", names(2))),
     ];
-    let own = checker.derivation.user_quantities().map(|column| (column.name.as_str(), number(&column.name)));
-    aligned(&rows.into_iter().chain(own).map(|(name, value)| vec![name.into(), value]).collect::<Vec<_>>())
+    let own = checker
+        .derivation
+        .user_quantities()
+        .map(|column| (column.name.as_str(), number(&column.name)));
+    aligned(
+        &rows
+            .into_iter()
+            .chain(own)
+            .map(|(name, value)| vec![name.into(), value])
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn verdicts(outcome: &Outcome) -> String {
@@ -104,13 +140,24 @@ fn verdicts(outcome: &Outcome) -> String {
     all.sort_by_key(|(claim, _)| claim.rank());
     let row = |(claim, judgement): &(Claim, Judgement)| {
         let sides = judgement.sides;
-        let [left, right, ratio] = [sides.map(|it| it.left.value), sides.map(|it| it.right.value), judgement.ratio]
-            .map(|value| shown(&value.into(), 4));
+        let [left, right, ratio] =
+            [sides.map(|it| it.left.value), sides.map(|it| it.right.value), judgement.ratio]
+                .map(|value| shown(&value.into(), 4));
         let relation = sides.map_or("", |sides| if sides.strict { "<?" } else { "≤?" });
-        [&claim.name, claim.origin.name(), &left, relation, &right, &ratio, judgement.verdict.name(), &claim.text]
-            .map(String::from)
-            .to_vec()
+        [
+            &claim.name,
+            claim.origin.name(),
+            &left,
+            relation,
+            &right,
+            &ratio,
+            judgement.verdict.name(),
+            &claim.text,
+        ]
+        .map(String::from)
+        .to_vec()
     };
-    let headings = ["statement", "from", "left", "", "right", "ratio", "verdict", "says"].map(String::from);
+    let headings =
+        ["statement", "from", "left", "", "right", "ratio", "verdict", "says"].map(String::from);
     aligned(&std::iter::once(headings.to_vec()).chain(all.into_iter().map(row)).collect::<Vec<_>>())
 }

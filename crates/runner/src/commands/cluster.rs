@@ -45,14 +45,19 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     let Arguments { k, seed, truth, plot, shared, .. } = arguments;
-    let (choice, output) = (arguments.choice(registry)?, arguments.output.as_deref().filter(|it| *it != "-"));
-    let format_of = |path| Format::of_path(path).ok_or_else(|| Error::input("--plot takes a file ending in .pdf, .svg or .png"));
+    let (choice, output) =
+        (arguments.choice(registry)?, arguments.output.as_deref().filter(|it| *it != "-"));
+    let format_of = |path| {
+        Format::of_path(path)
+            .ok_or_else(|| Error::input("--plot takes a file ending in .pdf, .svg or .png"))
+    };
     let format = plot.as_deref().map(format_of).transpose()?;
     let standard = (shared.json || output.is_none()).then_some(Path::new("-"));
     let outputs: Vec<&Path> = standard.into_iter().chain(output).chain(plot.as_deref()).collect();
     let one = shared.read(truth.as_deref(), &[], &outputs)?;
     let (sample, bar) = (&one.data.sample, spinner("clustering"));
-    let outcome = single::cluster(sample, *k, choice, *seed, shared.save.is_some() || plot.is_some())?;
+    let outcome =
+        single::cluster(sample, *k, choice, *seed, shared.save.is_some() || plot.is_some())?;
     bar.finish_and_clear();
     let object = one.json(&outcome);
 
@@ -63,7 +68,9 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     if let Some(path) = output {
         std::fs::File::create(path).and_then(|mut file| write(&mut file)).writing(path)?;
     }
-    if let (Some(path), Some(format), Some(saved), Some(partition)) = (plot, format, &outcome.arrays, &outcome.labels) {
+    if let (Some(path), Some(format), Some(saved), Some(partition)) =
+        (plot, format, &outcome.arrays, &outcome.labels)
+    {
         let figure = report::figure::cluster_plot(&sample.graph, partition, &saved.vectors);
         std::fs::write(path, figure.render(format)).writing(path)?;
     }
@@ -81,9 +88,13 @@ fn scores(outcome: &Outcome) -> String {
         Cell::Flag(_) => false,
         other => name != "regularization" || other.number() != Some(0.0),
     });
-    let parts: Vec<_> = numbers.filter_map(|(name, cell)| Some(format!("{name} {}", significant(cell.number()?, 4)))).collect();
+    let parts: Vec<_> = numbers
+        .filter_map(|(name, cell)| Some(format!("{name} {}", significant(cell.number()?, 4))))
+        .collect();
     let warning = match outcome.fact("degenerate").is_true() {
-        true => "\nThe graph is degenerate: λ(k) = λ(k+1), so these clusters are one of several that the method could give.",
+        true => {
+            "\nThe graph is degenerate: λ(k) = λ(k+1), so these clusters are one of several that the method could give."
+        }
         false => "",
     };
     format!("{}: {}{warning}", outcome.fact("method"), parts.join(", "))
@@ -96,10 +107,14 @@ impl Arguments {
             Some(own) => Choice::Own(own),
             None => Choice::named(name).map_err(Error::input)?,
         };
-        for argument in self.set.iter().map(String::as_str).chain(self.refine.then_some("refine=true")) {
+        for argument in
+            self.set.iter().map(String::as_str).chain(self.refine.then_some("refine=true"))
+        {
             let refuse = |cause| Error::input(format!("--set {argument}: {cause}"));
-            let (name, value) = argument.split_once('=').ok_or_else(|| refuse("expected KEY=VALUE".into()))?;
-            let cell = value.parse::<bool>().map(Cell::from).or(value.parse::<f64>().map(Cell::from));
+            let (name, value) =
+                argument.split_once('=').ok_or_else(|| refuse("expected KEY=VALUE".into()))?;
+            let cell =
+                value.parse::<bool>().map(Cell::from).or(value.parse::<f64>().map(Cell::from));
             choice.set(name, &cell.unwrap_or(value.into())).map_err(refuse)?;
         }
         Ok(choice)

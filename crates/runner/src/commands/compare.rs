@@ -24,7 +24,8 @@ pub fn execute(Arguments { first, second, tolerance }: &Arguments) -> Result<Sta
     if !(0.0..1.0).contains(tolerance) {
         return Err(Error::input("--tolerance must be at least 0 and below 1"));
     }
-    let versions = [Manifest::read(first)?, Manifest::read(second)?].map(|it| it.map(|it| it.numerics));
+    let versions =
+        [Manifest::read(first)?, Manifest::read(second)?].map(|it| it.map(|it| it.numerics));
     let of_one_version = versions[0].is_some() && versions[0] == versions[1];
     let (mut lines, agree) = report::compare([first, second], *tolerance, of_one_version)?;
     lines.push(if agree { "The runs agree." } else { "The runs differ." }.into());

@@ -3,7 +3,9 @@
 use crate::config::Study;
 use crate::outputs::write_new;
 use crate::text::note;
-use experiment::{AtPath, Draw, Error, Experiment, Failure, Judged, Point, Registry, Result, Status};
+use experiment::{
+    AtPath, Draw, Error, Experiment, Failure, Judged, Point, Registry, Result, Status,
+};
 use formats::{write_edges, write_partition};
 use rayon::prelude::*;
 use std::path::PathBuf;
@@ -28,17 +30,29 @@ pub struct Arguments {
     set: Vec<String>,
 }
 
-pub fn execute(Arguments { config, trial: ids, all, out, set }: &Arguments, registry: &Registry) -> Result<Status> {
+pub fn execute(
+    Arguments { config, trial: ids, all, out, set }: &Arguments,
+    registry: &Registry,
+) -> Result<Status> {
     let experiment = &Study::read(config, set, registry)?.experiment;
     experiment::sweep::check_memory(experiment)?;
     let whole = |point| std::iter::repeat(point).zip(0..(point as &Point).trials);
-    let mut trials: Vec<(&Point, usize)> = experiment.grid.points.iter().filter(|_| *all).flat_map(whole).collect();
+    let mut trials: Vec<(&Point, usize)> =
+        experiment.grid.points.iter().filter(|_| *all).flat_map(whole).collect();
     for id in ids {
         let hint = "take an id from its trials.csv or its report, and repeat the run's --set";
-        match (experiment.grid.find(id), experiment.grid.points.iter().find(|point| point.id == *id)) {
+        match (
+            experiment.grid.find(id),
+            experiment.grid.points.iter().find(|point| point.id == *id),
+        ) {
             (Some(trial), _) => trials.push(trial),
             (_, Some(point)) => trials.extend(whole(point)),
-            _ => return Err(Error::input(format!("{} has no trial `{id}`: {hint}", config.display()))),
+            _ => {
+                return Err(Error::input(format!(
+                    "{} has no trial `{id}`: {hint}",
+                    config.display()
+                )));
+            }
         }
     }
     let mut seen = std::collections::HashSet::new();
@@ -50,17 +64,28 @@ pub fn execute(Arguments { config, trial: ids, all, out, set }: &Arguments, regi
         write_new(&folder, &[("graph.tsv", &graph), ("partition.tsv", &partition)])
     };
     // Large graphs go one at a time, so that they fit in memory.
-    let fits = |(point, _): &(&Point, usize)| graph::memory::fits(4 * rayon::current_num_threads() as u64 * point.memory() as u64);
+    let fits = |(point, _): &(&Point, usize)| {
+        graph::memory::fits(4 * rayon::current_num_threads() as u64 * point.memory() as u64)
+    };
     let largest = trials.iter().max_by(|a, b| a.0.memory().total_cmp(&b.0.memory()));
-    if largest.is_none_or(fits) { trials.par_iter().try_for_each(write) } else { trials.iter().try_for_each(write) }?;
+    if largest.is_none_or(fits) {
+        trials.par_iter().try_for_each(write)
+    } else {
+        trials.iter().try_for_each(write)
+    }?;
     let place = if is_single { String::new() } else { format!("{} folders in ", trials.len()) };
     note(format!("wrote graph.tsv and partition.tsv in {place}{}", out.display()));
     Ok(Status::Done)
 }
 
 /// Isolated vertices are left out, as they were in the trial.
-fn files(experiment: &Experiment, point: &Point, repeat: usize) -> std::result::Result<[Vec<u8>; 2], Failure> {
-    let (draw, mut graph, mut partition) = (Draw::new(experiment, point, repeat)?, Vec::new(), Vec::new());
+fn files(
+    experiment: &Experiment,
+    point: &Point,
+    repeat: usize,
+) -> std::result::Result<[Vec<u8>; 2], Failure> {
+    let (draw, mut graph, mut partition) =
+        (Draw::new(experiment, point, repeat)?, Vec::new(), Vec::new());
     write_edges(&draw.sample.graph, &mut graph)?;
     match draw.judged() {
         Judged::Planted(truth) | Judged::Given(truth) => write_partition(truth, &mut partition)?,

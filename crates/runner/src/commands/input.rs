@@ -31,7 +31,8 @@ pub struct Arguments {
 impl Arguments {
     /// With the partition at `truth` in place of any labels in the file.
     pub fn input(&self, truth: Option<&Path>) -> Result<Input> {
-        let similarity = Similarity::new(self.neighbours, self.sigma, self.tau).map_err(Error::input)?;
+        let similarity =
+            Similarity::new(self.neighbours, self.sigma, self.tau).map_err(Error::input)?;
         Ok(Input {
             path: self.graph.clone(),
             truth: truth.map(PathBuf::from),
@@ -50,8 +51,15 @@ impl clap::Args for Options {
     fn augment_args(command: clap::Command) -> clap::Command {
         command.args(OPTIONS.iter().map(|spec| {
             let option = clap::Arg::new(spec.name).long(spec.name.replace('_', "-"));
-            let option = option.value_name(spec.value_name).help(spec.help).help_heading("Reading the files");
-            if spec.value_name == "yes|no" { option.num_args(0..=1).default_missing_value("yes") } else { option }
+            let option = option
+                .value_name(spec.value_name)
+                .help(spec.help)
+                .help_heading("Reading the files");
+            if spec.value_name == "yes|no" {
+                option.num_args(0..=1).default_missing_value("yes")
+            } else {
+                option
+            }
         }))
     }
 
@@ -66,11 +74,17 @@ impl clap::FromArgMatches for Options {
         options.update_from_arg_matches(matches).map(|()| options)
     }
 
-    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> std::result::Result<(), clap::Error> {
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &clap::ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
         for spec in OPTIONS {
-            let outcome = matches.get_one::<String>(spec.name).map(|value| self.0.set(spec.name, value));
+            let outcome =
+                matches.get_one::<String>(spec.name).map(|value| self.0.set(spec.name, value));
             let invalid = |cause| format!("--{}: {cause}", spec.name.replace('_', "-"));
-            outcome.transpose().map_err(|cause| clap::Error::raw(clap::error::ErrorKind::InvalidValue, invalid(cause)))?;
+            outcome.transpose().map_err(|cause| {
+                clap::Error::raw(clap::error::ErrorKind::InvalidValue, invalid(cause))
+            })?;
         }
         Ok(())
     }

@@ -77,7 +77,9 @@ pub fn execute(Arguments { shards, out }: &Arguments, registry: &Registry) -> Re
 
     let (folder, manifest) = (Folder::claim(out)?, joined(&manifests));
     if manifest.shard_cpus.iter().any(|cpu| *cpu != manifest.cpu) {
-        note("the shards ran on different CPUs, so last digits may differ from one run's; manifest.toml lists them");
+        note(
+            "the shards ran on different CPUs, so last digits may differ from one run's; manifest.toml lists them",
+        );
     }
     prepare(&folder, &study, &manifest, registry)?;
     store.copy_to(out)?;
@@ -87,7 +89,8 @@ pub fn execute(Arguments { shards, out }: &Arguments, registry: &Registry) -> Re
 
 /// The manifest of all shards together.
 fn joined(manifests: &[Manifest]) -> Manifest {
-    let cpus: BTreeMap<_, _> = manifests.iter().filter_map(|it| Some((it.shard?.index, it.cpu.clone()))).collect();
+    let cpus: BTreeMap<_, _> =
+        manifests.iter().filter_map(|it| Some((it.shard?.index, it.cpu.clone()))).collect();
     let mut joined = manifests[0].clone();
     joined.shard = None;
     joined.shard_cpus.extend(cpus.into_values());

@@ -32,17 +32,32 @@ pub struct OneGraph<'a> {
 
 impl Arguments {
     /// `others` are the command's further inputs, and `outputs` the files that it will write.
-    pub fn read(&self, truth: Option<&Path>, others: &[&Path], outputs: &[&Path]) -> Result<OneGraph<'_>> {
-        let saved: Vec<PathBuf> = self.save.iter().flat_map(|it| save::FILES.map(|name| it.join(name))).collect();
-        let inputs: Vec<&Path> = [&*self.input.graph].into_iter().chain(truth).chain(others.iter().copied()).collect();
-        protect(&inputs, &outputs.iter().copied().chain(saved.iter().map(|it| &**it)).collect::<Vec<_>>())?;
+    pub fn read(
+        &self,
+        truth: Option<&Path>,
+        others: &[&Path],
+        outputs: &[&Path],
+    ) -> Result<OneGraph<'_>> {
+        let saved: Vec<PathBuf> =
+            self.save.iter().flat_map(|it| save::FILES.map(|name| it.join(name))).collect();
+        let inputs: Vec<&Path> =
+            [&*self.input.graph].into_iter().chain(truth).chain(others.iter().copied()).collect();
+        protect(
+            &inputs,
+            &outputs.iter().copied().chain(saved.iter().map(|it| &**it)).collect::<Vec<_>>(),
+        )?;
         let (start, bar) = (Instant::now(), spinner("reading"));
         let data = self.input.input(truth)?.load(&|done, total| {
             bar.set_message(format!("finding neighbours: {}%", 100 * done / total.max(1)))
         })?;
         bar.finish_and_clear();
         note(&data.summary);
-        Ok(OneGraph { arguments: self, data, read_seconds: start.elapsed().as_secs_f64(), since_read: Instant::now() })
+        Ok(OneGraph {
+            arguments: self,
+            data,
+            read_seconds: start.elapsed().as_secs_f64(),
+            since_read: Instant::now(),
+        })
     }
 }
 
@@ -62,20 +77,38 @@ impl OneGraph<'_> {
             "total_weight": whole.total_weight,
             "components": whole.components,
         });
-        let mut object: Map<_, _> = outcome.facts.iter().map(|(name, cell)| (name.clone(), to_json(cell))).collect();
+        let mut object: Map<_, _> =
+            outcome.facts.iter().map(|(name, cell)| (name.clone(), to_json(cell))).collect();
         object.insert("file".into(), file);
         object.insert("seconds".into(), json!({ "read": self.read_seconds, "compute": compute }));
-        object.extend((!outcome.eigenvalues.is_empty()).then(|| ("eigenvalues".into(), json!(outcome.eigenvalues))));
-        object.extend(outcome.vertex_sets.iter().map(|(name, set)| (name.to_string(), json!(self.names(set)))));
+        object.extend(
+            (!outcome.eigenvalues.is_empty())
+                .then(|| ("eigenvalues".into(), json!(outcome.eigenvalues))),
+        );
+        object.extend(
+            outcome
+                .vertex_sets
+                .iter()
+                .map(|(name, set)| (name.to_string(), json!(self.names(set)))),
+        );
         object
     }
 
     /// Saves the arrays if asked to, prints `object` or else calls `show`, and gives the exit status.
-    pub fn finish(&self, outcome: &Outcome, object: Map<String, Value>, show: impl FnOnce() -> Result<()>) -> Result<Status> {
+    pub fn finish(
+        &self,
+        outcome: &Outcome,
+        object: Map<String, Value>,
+        show: impl FnOnce() -> Result<()>,
+    ) -> Result<Status> {
         if let Some(folder) = &self.arguments.save {
             save::write(folder, &self.data, outcome)?;
         }
-        if self.arguments.json { print_line(format!("{:#}", Value::Object(object))) } else { show() }?;
+        if self.arguments.json {
+            print_line(format!("{:#}", Value::Object(object)))
+        } else {
+            show()
+        }?;
         if outcome.converged {
             return Ok(Status::Done);
         }

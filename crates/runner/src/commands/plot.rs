@@ -27,7 +27,10 @@ pub struct Arguments {
 }
 
 /// Figures that `--config` does not name stay as they are.
-pub fn execute(Arguments { folder: path, config, set }: &Arguments, registry: &Registry) -> Result<Status> {
+pub fn execute(
+    Arguments { folder: path, config, set }: &Arguments,
+    registry: &Registry,
+) -> Result<Status> {
     if !path.join(FIGURES).is_file() {
         return Err(Error::input(format!(
             "{} holds no finished run: run the experiment, or merge its shards",
@@ -59,7 +62,8 @@ pub fn execute(Arguments { folder: path, config, set }: &Arguments, registry: &R
     let results = reader.map(Results::new).transpose()?;
     let specs = figures::read(&Node::top(&source)?, results.as_ref().map(|it| &it.catalogue))?;
     // A list that was edited by hand may be invalid; --config then replaces it.
-    let listed = Source::read(&path.join(FIGURES)).and_then(|old| figures::read(&Node::top(&old)?, None));
+    let listed =
+        Source::read(&path.join(FIGURES)).and_then(|old| figures::read(&Node::top(&old)?, None));
     redraw(&folder, results.as_ref(), &specs, &listed.unwrap_or_default())?;
     note_rescued(&folder);
     note(format!("figures redrawn in {}: {}", path.display(), specs.len()));

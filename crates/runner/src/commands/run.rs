@@ -110,14 +110,26 @@ impl Arguments {
         bar.finish_and_clear();
         drop(sweep);
         drop(store);
-        let Some(Shard { index, count }) = self.shard else { return publish(&folder, study, &manifest) };
-        note(format!("shard {index}/{count} is stored in {}; `runner merge` joins the shards", out.display()));
+        let Some(Shard { index, count }) = self.shard else {
+            return publish(&folder, study, &manifest);
+        };
+        note(format!(
+            "shard {index}/{count} is stored in {}; `runner merge` joins the shards",
+            out.display()
+        ));
         Ok(Status::Done)
     }
 }
 
 fn print_estimate(Estimate { seconds, bytes, samples }: Estimate) -> Result<()> {
-    let basis = if samples == 0 { "from the sizes alone".into() } else { format!("scaled from {samples} trials") };
-    let ([seconds, gigabytes], threads) = ([seconds, bytes / 1e9].map(|it| significant(it, 2)), rayon::current_num_threads());
-    print_line(format!("time: about {seconds} s with --threads {threads} ({basis})\nmemory: about {gigabytes} GB"))
+    let basis = if samples == 0 {
+        "from the sizes alone".into()
+    } else {
+        format!("scaled from {samples} trials")
+    };
+    let ([seconds, gigabytes], threads) =
+        ([seconds, bytes / 1e9].map(|it| significant(it, 2)), rayon::current_num_threads());
+    print_line(format!(
+        "time: about {seconds} s with --threads {threads} ({basis})\nmemory: about {gigabytes} GB"
+    ))
 }

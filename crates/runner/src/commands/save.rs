@@ -18,10 +18,17 @@ type Series<'a> = (Column, Box<dyn Fn(usize) -> Cell + 'a>);
 pub fn write(folder: &Path, data: &Data, outcome: &Outcome) -> Result<()> {
     let Some(saved) = &outcome.arrays else { return Ok(()) };
     let Saved { vectors, residual, partition, ellipsoid, .. } = saved;
-    let mut vertices: Vec<Series> = vec![(Column::text("vertex"), Box::new(|v| data.name(v).into()))];
+    let mut vertices: Vec<Series> =
+        vec![(Column::text("vertex"), Box::new(|v| data.name(v).into()))];
     vertices.extend(matrix("f", vectors).chain(residual.iter().flat_map(|it| matrix("r", it))));
     vertices.extend(partition.iter().map(|it| labels("cluster", it)));
-    vertices.extend(outcome.labels.iter().filter(|_| residual.is_some()).map(|it| labels("ellipsoid_cluster", it)));
+    vertices.extend(
+        outcome
+            .labels
+            .iter()
+            .filter(|_| residual.is_some())
+            .map(|it| labels("ellipsoid_cluster", it)),
+    );
     vertices.extend(saved.vertices.iter().map(array));
     let numbers: Series = (Column::integer("cluster"), Box::new(Cell::from));
     let clusters = std::iter::once(numbers).chain(saved.clusters.iter().map(array)).collect();
@@ -31,8 +38,13 @@ pub fn write(folder: &Path, data: &Data, outcome: &Outcome) -> Result<()> {
         ellipsoid.as_ref().map(|shape| (shape.count(), matrix("f", shape).collect())),
     ];
     let paths = FILES.map(|name| folder.join(name));
-    if let Some((stale, _)) = paths.iter().zip(&tables).find(|(path, table)| table.is_none() && path.exists()) {
-        return Err(Error::input(format!("{} would not belong to these arrays: use another folder", stale.display())));
+    if let Some((stale, _)) =
+        paths.iter().zip(&tables).find(|(path, table)| table.is_none() && path.exists())
+    {
+        return Err(Error::input(format!(
+            "{} would not belong to these arrays: use another folder",
+            stale.display()
+        )));
     }
     std::fs::create_dir_all(folder).writing(folder)?;
     for (path, table) in paths.iter().zip(tables) {
@@ -44,7 +56,10 @@ pub fn write(folder: &Path, data: &Data, outcome: &Outcome) -> Result<()> {
 
 fn matrix<'a>(letter: &'a str, points: &'a Points) -> impl Iterator<Item = Series<'a>> {
     (0..points.dimension()).map(move |at| -> Series {
-        (Column::number(format!("{letter}{}", at + 1)), Box::new(move |row| points.row(row)[at].into()))
+        (
+            Column::number(format!("{letter}{}", at + 1)),
+            Box::new(move |row| points.row(row)[at].into()),
+        )
     })
 }
 
@@ -53,7 +68,8 @@ fn labels<'a>(name: &str, partition: &'a Partition) -> Series<'a> {
 }
 
 fn array<'a>((name, cells): &'a (&str, Vec<Cell>)) -> Series<'a> {
-    let kind = theory::ARRAYS.iter().find(|array| array.name == *name).map_or(Kind::Number, |it| it.kind);
+    let kind =
+        theory::ARRAYS.iter().find(|array| array.name == *name).map_or(Kind::Number, |it| it.kind);
     (Column::new(*name, kind), Box::new(|row| cells[row].clone()))
 }
 
@@ -61,7 +77,8 @@ fn write_table(path: &Path, count: usize, series: &[Series]) -> Result<()> {
     let mut file = std::fs::File::create(path).writing(path)?;
     let mut rows = Rows::new(series.iter().map(|it| it.0.clone()).collect());
     for first in (0..count).step_by(BATCH_ROWS) {
-        (first..count.min(first + BATCH_ROWS)).for_each(|row| rows.push(series.iter().map(|it| it.1(row))));
+        (first..count.min(first + BATCH_ROWS))
+            .for_each(|row| rows.push(series.iter().map(|it| it.1(row))));
         rows.take().write_csv(&mut file, first == 0).writing(path)?;
     }
     Ok(())

@@ -30,9 +30,11 @@ fn table(outcome: &Outcome) -> String {
     let shown = |value: f64, unit: f64, digits| significant((value / unit).round() * unit, digits);
     let mut rows = vec![["i", "eigenvalue", "gap to the next"].map(String::from).to_vec()];
     rows.extend((1..=values.len()).map(|i| {
-        let gap = values.get(i).map(|next| shown(next - values[i - 1], (1e-13 * next).max(1e-15), 4));
+        let gap =
+            values.get(i).map(|next| shown(next - values[i - 1], (1e-13 * next).max(1e-15), 4));
         let mark = (suggested == Some(i as f64)).then(|| format!("<- this gap suggests k = {i}"));
         [i.to_string(), shown(values[i - 1], 1e-16, 9)].into_iter().chain(gap).chain(mark).collect()
     }));
-    aligned(&rows) + if suggested.is_none() { "\nNo gap stands out, so there is no clear k." } else { "" }
+    aligned(&rows)
+        + if suggested.is_none() { "\nNo gap stands out, so there is no clear k." } else { "" }
 }

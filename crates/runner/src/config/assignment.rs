@@ -52,13 +52,18 @@ impl Assignment<'_> {
     fn resolve(&mut self, index: usize, chain: usize) -> Result<()> {
         let axis = &self.axes[index];
         if chain > MAX_CHAIN {
-            let cause = format!("`{}` depends on itself, or on over {MAX_CHAIN} others in a row", axis.name);
+            let cause = format!(
+                "`{}` depends on itself, or on over {MAX_CHAIN} others in a row",
+                axis.name
+            );
             return Err(axis.node.error(cause));
         } else if self.values[index].is_none() {
             let term = &axis.terms[self.picks[index]];
             for name in term.names() {
                 let names = self.axes.iter().map(|other| other.name.as_str());
-                let other = self.place(name).ok_or_else(|| axis.node.error(unknown("name", name, names)))?;
+                let other = self
+                    .place(name)
+                    .ok_or_else(|| axis.node.error(unknown("name", name, names)))?;
                 self.resolve(other, chain + 1)?;
             }
             self.values[index] = Some(self.work_out(axis, term)?);
@@ -67,16 +72,24 @@ impl Assignment<'_> {
     }
 
     fn work_out(&self, axis: &Axis, term: &Term) -> Result<Given> {
-        let cell = |name: &str| self.place(name).and_then(|at| self.values[at].as_ref()).map(Given::cell).into();
+        let cell = |name: &str| {
+            self.place(name).and_then(|at| self.values[at].as_ref()).map(Given::cell).into()
+        };
         let number = match term {
             Term::List(terms) => {
-                return terms.iter().map(|term| self.work_out(axis, term)).collect::<Result<_>>().map(Given::List);
+                return terms
+                    .iter()
+                    .map(|term| self.work_out(axis, term))
+                    .collect::<Result<_>>()
+                    .map(Given::List);
             }
             Term::Plain(Cell::Number(number)) => *number,
             Term::Plain(other) => return Ok(Given::One(other.clone())),
             Term::Formula(formula) => rounded(formula.evaluate(&cell).number.value),
         };
-        let refuse = |what: &str| Err(axis.node.error(format!("`{}` must be {what}, not {number}", axis.name)));
+        let refuse = |what: &str| {
+            Err(axis.node.error(format!("`{}` must be {what}, not {number}", axis.name)))
+        };
         match axis.kind {
             _ if !number.is_finite() => refuse("a finite number"),
             Kind::Integer if number.fract() != 0.0 => refuse("a whole number (see `round`)"),

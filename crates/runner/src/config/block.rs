@@ -25,7 +25,9 @@ pub fn read_variables<'a>(vars: &Node<'a>) -> Result<Vec<Axis<'a>>> {
 }
 
 pub fn read_keys<'a>(block: &Node<'a>, registry: &Registry) -> Result<Vec<Axis<'a>>> {
-    block.allow_only(&registry.keys.iter().map(Key::name).chain(["index", "trials"]).collect::<Vec<_>>())?;
+    block.allow_only(
+        &registry.keys.iter().map(Key::name).chain(["index", "trials"]).collect::<Vec<_>>(),
+    )?;
     let mut axes = Vec::new();
     for (name, node) in block.entries()? {
         let Some(key) = registry.key(name) else { continue };
@@ -57,17 +59,22 @@ fn option_terms(node: &Node, is_list: bool) -> Result<Vec<Term>> {
 /// The block's `own` axes, after the variables that apply to it. A variable that varies applies only
 /// where it is needed, since it would otherwise repeat the same graphs.
 pub fn with_variables<'a>(own: Vec<Axis<'a>>, variables: &[Axis<'a>]) -> Vec<Axis<'a>> {
-    let uses = |axis: &Axis, name: &str| axis.terms.iter().flat_map(Term::names).any(|used| used == name);
-    let is_in = |axes: &[&Axis], variable: &Axis| axes.iter().any(|axis| axis.name == variable.name);
+    let uses =
+        |axis: &Axis, name: &str| axis.terms.iter().flat_map(Term::names).any(|used| used == name);
+    let is_in =
+        |axes: &[&Axis], variable: &Axis| axes.iter().any(|axis| axis.name == variable.name);
     let mut needed: Vec<&Axis> = own.iter().collect();
-    while let Some(more) =
-        variables.iter().find(|v| !is_in(&needed, v) && needed.iter().any(|axis| uses(axis, &v.name)))
+    while let Some(more) = variables
+        .iter()
+        .find(|v| !is_in(&needed, v) && needed.iter().any(|axis| uses(axis, &v.name)))
     {
         needed.push(more);
     }
-    let mut left_out: Vec<&Axis> = variables.iter().filter(|v| v.terms.len() > 1 && !is_in(&needed, v)).collect();
-    while let Some(more) =
-        variables.iter().find(|v| !is_in(&left_out, v) && left_out.iter().any(|out| uses(v, &out.name)))
+    let mut left_out: Vec<&Axis> =
+        variables.iter().filter(|v| v.terms.len() > 1 && !is_in(&needed, v)).collect();
+    while let Some(more) = variables
+        .iter()
+        .find(|v| !is_in(&left_out, v) && left_out.iter().any(|out| uses(v, &out.name)))
     {
         left_out.push(more);
     }

@@ -17,13 +17,19 @@ const DEFAULT_TIMEOUT: f64 = 600.0;
 /// The columns of the settings, and each method with each combination of its own. Commands run in `folder`.
 pub fn read(top: &Node, registry: &Registry, folder: &Path) -> Result<(Vec<Column>, Vec<Variant>)> {
     let tables = top.or("method", Vec::new(), Node::entries)?;
-    let commands: Vec<_> = tables.iter().filter(|(_, table)| table.get("command").is_some()).collect();
+    let commands: Vec<_> =
+        tables.iter().filter(|(_, table)| table.get("command").is_some()).collect();
     let mut methods: Vec<Arc<dyn Method>> = Vec::new();
     for node in top.items_of("methods") {
         let (name, others) = (node.text()?, Vec::from_iter(commands.iter().map(|entry| entry.0)));
-        let method = match (commands.iter().find(|entry| entry.0 == name), registry.find_method(name, &others)) {
+        let method = match (
+            commands.iter().find(|entry| entry.0 == name),
+            registry.find_method(name, &others),
+        ) {
             (Some((_, table)), Ok(_)) => {
-                return Err(table.error(format!("`{name}` is a built-in method: give the command another name")));
+                return Err(table.error(format!(
+                    "`{name}` is a built-in method: give the command another name"
+                )));
             }
             (Some((_, table)), _) => Arc::new(read_command(name, table, folder)?),
             (None, found) => found.map_err(|cause| node.error(cause))?,
@@ -54,10 +60,14 @@ pub fn read(top: &Node, registry: &Registry, folder: &Path) -> Result<(Vec<Colum
 }
 
 fn read_command(name: &str, table: &Node, folder: &Path) -> Result<Command> {
-    let texts = |key| table.items_of(key).iter().map(|it| it.text().map(String::from)).collect::<Result<Vec<_>>>();
+    let texts = |key| {
+        table.items_of(key).iter().map(|it| it.text().map(String::from)).collect::<Result<Vec<_>>>()
+    };
     let (command, words) = (table.at("command"), texts("command")?);
     if !command.value.is_array() || words.is_empty() {
-        return Err(command.expected("a list of the program and its arguments, since no shell splits it"));
+        return Err(
+            command.expected("a list of the program and its arguments, since no shell splits it")
+        );
     }
     let seconds = table.or("timeout", DEFAULT_TIMEOUT, Node::number)?;
     let timeout = Duration::try_from_secs_f64(seconds).ok().filter(|timeout| !timeout.is_zero());
@@ -65,7 +75,8 @@ fn read_command(name: &str, table: &Node, folder: &Path) -> Result<Command> {
         name: name.into(),
         words,
         folder: folder.into(),
-        timeout: timeout.ok_or_else(|| table.at("timeout").expected("a positive number of seconds"))?,
+        timeout: timeout
+            .ok_or_else(|| table.at("timeout").expected("a positive number of seconds"))?,
         depends: texts("depends")?,
         settings: Vec::new(),
     })
@@ -90,13 +101,18 @@ fn add(
             columns.len() - 1
         });
         if columns[place].kind != kind {
-            return Err(node.error(format!("another method has a setting `{name}` of another type")));
+            return Err(
+                node.error(format!("another method has a setting `{name}` of another type"))
+            );
         }
         axes.push((place, sweep(node, kind, 0)?));
     }
     let lengths = axes.iter().map(|axis| axis.1.len()).collect();
-    let too_many = || top.at("method").error(format!("the settings give more than {MAX_VARIANTS} methods"));
-    for picks in combinations(lengths, MAX_VARIANTS.saturating_sub(variants.len())).ok_or_else(too_many)? {
+    let too_many =
+        || top.at("method").error(format!("the settings give more than {MAX_VARIANTS} methods"));
+    for picks in
+        combinations(lengths, MAX_VARIANTS.saturating_sub(variants.len())).ok_or_else(too_many)?
+    {
         let (label, cells) = (method.name().into(), vec![Cell::Null; columns.len()]);
         let mut variant = Variant { method: method.clone(), label, cells };
         for (((name, node), (place, terms)), pick) in settings.iter().zip(&axes).zip(picks) {

@@ -2,9 +2,9 @@
 
 use super::source::{Source, TOP_KEYS};
 use experiment::{Error, Result};
-use theory::names::unknown;
 use std::fmt::Display;
 use theory::expression::Expression;
+use theory::names::unknown;
 use toml::Value;
 
 /// A value, and where it stands.

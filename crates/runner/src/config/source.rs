@@ -9,9 +9,22 @@ use toml::{Table, Value};
 
 const MAX_BYTES: u64 = 16 << 20;
 
-pub const TOP_KEYS: [&str; 14] = [
-    "title", "seed", "trials", "methods", "theory", "partition", "timed", "ladder", "graph", "vars",
-    "method", "quantities", "conjecture", "figure",
+pub const TOP_KEYS: [&str; 15] = [
+    "title",
+    "seed",
+    "trials",
+    "methods",
+    "theory",
+    "partition",
+    "effort",
+    "timed",
+    "ladder",
+    "graph",
+    "vars",
+    "method",
+    "quantities",
+    "conjecture",
+    "figure",
 ];
 
 pub struct Source {
@@ -58,7 +71,10 @@ impl Source {
             [name] if self.root.get("vars").is_some_and(|vars| vars.get(name).is_some()) => {
                 path.insert(0, "vars")
             }
-            [name] if !TOP_KEYS.contains(&name) && (registry.key(name).is_some() || name == "index") => {
+            [name]
+                if !TOP_KEYS.contains(&name)
+                    && (registry.key(name).is_some() || name == "index") =>
+            {
                 path.insert(0, "graph")
             }
             ["figure", _, ..] if self.root.get("figure").is_none() => {

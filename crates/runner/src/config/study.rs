@@ -39,10 +39,12 @@ impl Study {
     pub fn new(source: &Source, experiment: Experiment, schema: Schema) -> Result<Self> {
         let top = Node::top(source)?;
         let derivation = schema.derivation(&experiment).map_err(|fault| locate(&top, &fault))?;
-        let catalogue = Catalogue { experiment: &experiment, schema: &schema, derivation: &derivation };
+        let catalogue =
+            Catalogue { experiment: &experiment, schema: &schema, derivation: &derivation };
         if let Some((name, table)) = catalogue.clash() {
             let place = ["vars", "quantities"].iter().find_map(|key| top.get(key)?.get(&name));
-            let cause = format!("`{name}` is also a column of {}.csv: choose another name", table.name());
+            let cause =
+                format!("`{name}` is also a column of {}.csv: choose another name", table.name());
             return Err(place.unwrap_or(top).error(cause));
         }
         let figures = figure::complete(&catalogue, figures::read(&top, Some(&catalogue))?);
@@ -51,7 +53,11 @@ impl Study {
     }
 
     pub fn catalogue(&self) -> Catalogue<'_> {
-        Catalogue { experiment: &self.experiment, schema: &self.schema, derivation: &self.derivation }
+        Catalogue {
+            experiment: &self.experiment,
+            schema: &self.schema,
+            derivation: &self.derivation,
+        }
     }
 
     pub fn reader<'a>(&'a self, store: &'a Store, stored: &'a Stored) -> Reader<'a> {
@@ -61,7 +67,12 @@ impl Study {
 }
 
 /// `format` is that of the store that the file is read for.
-pub fn read_experiment(source: &Source, mut files: Files, registry: &Registry, format: u32) -> Result<Experiment> {
+pub fn read_experiment(
+    source: &Source,
+    mut files: Files,
+    registry: &Registry,
+    format: u32,
+) -> Result<Experiment> {
     let top = Node::top(source)?;
     let trials = top.or("trials", 1, |node| node.whole(1, MAX_TRIALS as u64))?;
     let (settings, methods) = methods::read(&top, registry, &files.folder)?;
@@ -71,9 +82,11 @@ pub fn read_experiment(source: &Source, mut files: Files, registry: &Registry, f
         seed: top.or("seed", 0, |node| node.whole(0, i64::MAX as u64))?,
         theory: top.or("theory", true, Node::flag)?,
         judge_best: judged == "optimal",
+        effort: top.get("effort").map(|node| read_effort(&node)).transpose()?,
         timed: top.or("timed", false, Node::flag)?,
         ladder: None,
-        grid: GridReader { registry, files: &mut files, has_families: format > 1 }.read(&top, trials)?,
+        grid: GridReader { registry, files: &mut files, has_families: format > 1 }
+            .read(&top, trials)?,
         settings,
         methods,
         definitions: definitions::read(&top, registry)?,
@@ -85,13 +98,19 @@ pub fn read_experiment(source: &Source, mut files: Files, registry: &Registry, f
             accepted.map_err(|cause| top.at("methods").error(cause))?;
         }
     }
-    experiment.ladder = top.get("ladder").map(|node| read_ladder(&experiment, &node)).transpose()?;
+    experiment.ladder =
+        top.get("ladder").map(|node| read_ladder(&experiment, &node)).transpose()?;
     Ok(experiment)
+}
+
+fn read_effort(node: &Node) -> Result<f64> {
+    Some(node.number()?).filter(|effort| *effort >= 0.0).ok_or_else(|| node.expected("at least 0"))
 }
 
 fn read_ladder(Experiment { grid, theory, .. }: &Experiment, node: &Node) -> Result<usize> {
     let name = node.text()?;
-    let is_numeric = |&column: &usize| grid.points.iter().any(|it| it.cells[column].number().is_some());
+    let is_numeric =
+        |&column: &usize| grid.points.iter().any(|it| it.cells[column].number().is_some());
     match grid.parameter(name).filter(is_numeric) {
         _ if !theory => Err(node.error("`ladder` needs `theory = true`")),
         Some(column) if grid.swept.iter().any(|swept| swept == name) => Ok(column),

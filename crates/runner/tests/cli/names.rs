@@ -23,8 +23,10 @@ fn titles_and_conjectures_come_out_as_typed() {
     assert!(report.contains(&format!("``` {NAME}_ratio ```")), "{report}");
 
     let trial = &s.table("a/trials.csv")[0];
-    assert_eq!([&trial["label"], &trial[NAME]], [NAME, "holds"]);
-    assert_eq!(s.column("a/verdicts.csv", "statement").last().unwrap(), NAME);
+    // A spreadsheet takes what follows an apostrophe for text, and not for a formula.
+    let marked = format!("'{NAME}");
+    assert_eq!([&trial["label"], &trial[&marked]], [&marked, "holds"]);
+    assert_eq!(s.column("a/verdicts.csv", "statement").last().unwrap(), &marked);
 
     let latex = concat!(
         r"\texttt{{\char61}a {\char60}{\char38}{\char62} {\char95}{\char37}{\char36}{\char92} ",

@@ -1,6 +1,6 @@
 //! The store's format. `tests/stored/format-1` was written by an earlier build and is never remade.
 
-use crate::support::{SWEEP, Scratch, in_crate};
+use crate::support::{Row, SWEEP, Scratch, in_crate};
 use xxhash_rust::xxh3::xxh3_64;
 
 fn sample() -> Scratch {
@@ -39,14 +39,14 @@ fn trials_of_another_numerical_version_are_not_reused_but_agree() {
 fn a_later_format_is_refused() {
     let s = sample();
     let mut log = s.bytes("old/.store/1.log");
-    log[8] = 2;
+    log[8] = 3;
     s.write("later/.store/1.log", log);
-    s.refuses("e.toml --out later", "format 2");
-    s.write("old/manifest.toml", "format = 2");
-    s.refuses("e.toml --out old", "format 2");
+    s.refuses("e.toml --out later", "format 3");
+    s.write("old/manifest.toml", "format = 3");
+    s.refuses("e.toml --out old", "format 3");
 }
 
-/// No graph violates a statement, so the verdict is put into the store.
+/// No graph violates a statement, so a false ‖R‖ is put into the store.
 #[test]
 fn a_violated_statement_gives_status_3() {
     let s = Scratch::ran(SWEEP);
@@ -56,15 +56,19 @@ fn a_violated_statement_gives_status_3() {
     let start = 12 + frame_length(12);
     let end = start + frame_length(start);
     let mut trial = log[start + 12..end].to_vec();
-    let at = trial.windows(6).position(|bytes| bytes == b"\x05holds").unwrap();
-    trial.splice(at..at + 6, *b"\x08violated");
+    let stored =
+        |row: &Row| trial.windows(8).position(|it| it == row.number("residual_norm").to_le_bytes());
+    let at = s.table("a/trials.csv").iter().find_map(stored).unwrap();
+    trial[at..at + 24].copy_from_slice(&1f64.to_le_bytes().repeat(3));
     let (length, checksum) = ((trial.len() as u32).to_le_bytes(), xxh3_64(&trial).to_le_bytes());
     s.write("a/.store/1.log", [&log[..start], &length, &checksum, &trial, &log[end..]].concat());
 
     s.run("e.toml --out a").exits(3).says("is refuted by trial");
     s.run("merge a --out b").exits(3);
+    let lines = s.table("b/verdicts.csv");
+    let violated = lines.iter().filter(|line| line.number("violated") == 1.0);
     assert_eq!(
-        s.table("b/verdicts.csv").iter().map(|line| line.number("violated")).sum::<f64>(),
-        1.0
+        Vec::from_iter(violated.map(|line| &line["statement"])),
+        ["theorem2", "sharp2", "davis_kahan"]
     );
 }

@@ -158,9 +158,7 @@ fn a_clustering_shows_its_blocks() {
     let embedding = Points::from_fn(n, k, |v, d| f64::from(v % k == d) + 0.2 * noise(v, d as u64));
     let figure = cluster_plot(&graph, &partition, &embedding);
     exhibit(&figure.files("clustering"));
-    let plot::Shape::Raster { shades, .. } = &figure.panels[1].layers[0].shape else {
-        panic!()
-    };
+    let plot::Shape::Raster { shades, .. } = &figure.panels[1].layers[0].shape else { panic!() };
     for (index, &shade) in shades.iter().enumerate() {
         let (row, column) = (index / n, index % n);
         assert_eq!(shade, f64::from(row != column && row / 30 == column / 30));
