@@ -1,6 +1,11 @@
 //! What the text of one cell means.
 
 use crate::error::{Parsed, Problem, shown};
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+/// Integers in this range may be years.
+pub(crate) const YEARS: RangeInclusive<f64> = 1900.0..=2100.0;
 
 /// The value of a run of at most 19 digits.
 #[inline]
@@ -23,6 +28,27 @@ pub(crate) fn plain_integer(cell: &str) -> Option<u32> {
 #[inline]
 pub(crate) fn float(cell: &str) -> Option<f64> {
     fast_float2::parse(cell).ok()
+}
+
+/// The value of an integer, also if it is spelled like `007`, `-7` or `7.0`.
+pub(crate) fn integer_value(cell: &str) -> Option<i128> {
+    // Beyond this a float no longer tells neighbouring integers apart.
+    const EXACT: f64 = (1u64 << 53) as f64;
+    let rounded = || float(cell).filter(|x| x.fract() == 0.0 && x.abs() < EXACT).map(|x| x as i128);
+    whole(cell).map(i128::from).or_else(|| cell.parse().ok()).or_else(rounded)
+}
+
+/// `7` for `7.0` and `100000` for `1e+05`. Codes such as `007` stay as they are, and so does `1e5`
+/// unless it stands `among_numbers`.
+pub(crate) fn canonical(name: &str, among_numbers: bool) -> Cow<'_, str> {
+    let is_padded = matches!(name.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let has_exponent = name.contains(['e', 'E']) && (among_numbers || name.contains('+'));
+    let value = match () {
+        _ if is_padded => None,
+        _ if name.contains('.') || has_exponent => integer_value(name),
+        _ => name.strip_suffix(",0").filter(|_| among_numbers).and_then(integer_value),
+    };
+    value.map_or(name.into(), |value| value.to_string().into())
 }
 
 /// The digits before and after a decimal `mark`.
@@ -49,26 +75,34 @@ pub(crate) fn is_number(cell: &str) -> bool {
     float(cell).is_some_and(f64::is_finite) || has_decimal_comma(cell)
 }
 
-/// Whether the cell is what programs write for a number that they do not have.
+/// What programs write for a value that they do not have.
+const MISSING: [&str; 11] =
+    ["NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N", "?"];
+
+/// Whether a name is spelled exactly like a missing value. `Na` and `Nan` are names.
+pub(crate) fn is_missing_name(cell: &str) -> bool {
+    MISSING.contains(&cell) || starts_with_error(cell)
+}
+
+/// Whether the cell marks a missing value where a number or a class should be.
 pub(crate) fn is_missing(cell: &str) -> bool {
-    let words = ["na", "n/a", "nan", "null", "none", "inf", "-inf", "infinity", "?"];
-    words.iter().any(|word| cell.eq_ignore_ascii_case(word)) || starts_with_error(cell)
+    MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) || starts_with_error(cell)
+}
+
+/// Whether the cell belongs in a column of numbers, even if it is missing or infinite.
+pub(crate) fn is_value(cell: &str) -> bool {
+    float(cell).is_some() || has_decimal_comma(cell) || is_missing(cell)
+}
+
+/// Whether the cell starts like a number, as `3 cm` and `$3` do too.
+pub(crate) fn is_quantity(cell: &str) -> bool {
+    let digits = cell.trim_start_matches(|c: char| !c.is_alphanumeric());
+    digits.starts_with(char::is_numeric) || float(cell).is_some_and(f64::is_infinite)
 }
 
 /// Whether `text` starts with a spreadsheet's error value, which is no comment.
 pub(crate) fn starts_with_error(text: &str) -> bool {
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"].iter().any(|e| text.starts_with(e))
-}
-
-/// A column's name in lower case, with only its letters and digits.
-pub(crate) fn word(cell: &str) -> String {
-    cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// The first column that is named by the earliest of the space-separated `words`.
-pub(crate) fn column_named(header: &[impl AsRef<str>], words: &str) -> Option<usize> {
-    let names: Vec<_> = header.iter().map(|cell| word(cell.as_ref())).collect();
-    words.split(' ').find_map(|wanted| names.iter().position(|name| name == wanted))
 }
 
 /// The decimal mark of a file.

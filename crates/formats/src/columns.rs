@@ -1,115 +1,91 @@
-//! Which columns of an edge list hold the ends and the weight.
+//! Which columns of an edge list hold the ends.
 
-use crate::cells::{column_named, float, is_missing, is_number, word};
+use crate::cells::is_number;
 use crate::error::{Parsed, Problem, counted};
+use crate::headings::{
+    Meaning, chosen_column, chosen_columns, is_anonymous, named_ends, same_kind, word,
+};
+use crate::numbering::Key;
+use crate::options::ReadOptions;
 use crate::rows::{BLANKS, Rows};
-use crate::table::{Cells, Row, Table, mostly};
-
-const END_NAMES: [(&str, &str); 10] = [
-    ("source", "target"),
-    ("from", "to"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("source", "destination"),
-    ("origin", "destination"),
-    ("sender", "receiver"),
-    ("start", "end"),
-    ("head", "tail"),
-];
-const LETTER_NAMES: [[&str; 2]; 3] = [["u", "v"], ["i", "j"], ["row", "col"]];
-const WEIGHT_NAMES: &str = "weight weights edgeweight w wt value strength similarity affinity";
-const NO_WEIGHT_NAMES: &str =
-    "id edgeid index key type label time timestamp timeset date year layer color colour";
-/// A wider file is an edge list only if its header names the ends.
-const MAX_UNNAMED_COLUMNS: usize = 8;
+use crate::table::Table;
+use crate::weight_column::Weight;
+use foldhash::HashMap;
 
 pub(crate) struct Columns {
     pub ends: [usize; 2],
-    pub weight: Option<usize>,
-    /// Whether the header says in so many words that these are edges.
-    pub named: bool,
+    pub weight: Weight,
+    /// Whether the user or the header says in so many words that these are edges.
+    pub vouched: bool,
     /// The fewest and the most cells in a row.
     widths: (usize, usize),
 }
 
-/// The columns that a header such as `Source,Target`, `FromNodeId ToNodeId` or `id_1,id_2` gives
-/// to the ends.
-pub(crate) fn named_ends(header: &Cells) -> Option<[usize; 2]> {
-    candidate_ends(header).into_iter().flatten().next()
-}
-
-/// By a direction, by a number, and by a letter.
-fn candidate_ends(header: &Cells) -> [Option<[usize; 2]>; 3] {
-    let words: Vec<_> = header.iter().take(64).map(|cell| word(cell)).collect();
-    let pair = |first: &str, second: &str| {
-        let [u, v] = [first, second].map(|name| words.iter().position(|word| word == name));
-        Some([u?, v?])
-    };
-    let directed = ["", "id", "node", "nodeid", "name", "vertex"].iter().find_map(|noun| {
-        END_NAMES.iter().find_map(|(u, v)| pair(&format!("{u}{noun}"), &format!("{v}{noun}")))
-    });
-    let numbered = || {
-        let stems = ["node", "vertex", "id", "nodeid", "name", "protein", "gene", "user"];
-        stems.iter().find_map(|stem| {
-            let suffixed = |a, b| pair(&format!("{stem}{a}"), &format!("{stem}{b}"));
-            suffixed("1", "2").or_else(|| suffixed("a", "b"))
-        })
-    };
-    let lettered = || LETTER_NAMES.iter().find_map(|[u, v]| pair(u, v));
-    [directed, numbered(), lettered()]
-}
-
 impl Columns {
-    pub fn find(table: &Table) -> Parsed<Self> {
-        let first = &table.sample[0];
-        let named = table.header.as_ref().and_then(|header| named_ends(&header.cells));
-        if named.is_none() {
-            refuse_matrix(table)?;
-        }
-        let Some(header) = &table.header else {
-            let width = first.cells.len().max(2);
-            let weight = (width > 2).then_some(2);
-            return Ok(Self { ends: [0, 1], weight, named: false, widths: (width, width) });
-        };
-        let unclear = |what: &str| {
-            let cause = format!("the header does not say which {what}");
-            Problem::at(header.line, cause + ": name them source, target and weight")
-        };
-        let width = header.cells.len();
-        let is_named = |column: usize, words| column_named(&header.cells[column..=column], words);
-        let weight = column_named(&header.cells, WEIGHT_NAMES)
-            .or_else(|| header.cells.iter().position(|cell| word(cell).contains("weight")))
-            .filter(|_| width > 2);
-        let mut free: Vec<_> =
-            (0..width).filter(|&c| Some(c) != weight && !header.cell(c).is_empty()).collect();
-        // `start` and `end` may as well be times.
-        let has_rival = candidate_ends(&header.cells).iter().flatten().count() > 1;
-        let ends = match (named, &free[..]) {
-            (Some([u, _]), _) if has_rival && is_named(u, "start").is_some() => {
-                return Err(unclear("columns hold the two vertices"));
-            }
-            (Some(ends), _) => ends,
-            (None, &[u, v, ..])
-                if [u, v].iter().any(|&c| is_named(c, "type label timestamp").is_some()) =>
-            {
-                return Err(unclear("columns hold the two vertices"));
-            }
-            (None, &[u, v]) => [u, v],
-            (None, &[u, v, ..]) if is_named(u, "id index edgeid key").is_none() => [u, v],
-            _ => return Err(unclear("columns hold the two vertices")),
-        };
-        let holds_numbers = |c| table.sample.iter().any(|row| is_number(row.cell(c)));
-        free.retain(|&c| {
-            !ends.contains(&c) && is_named(c, NO_WEIGHT_NAMES).is_none() && holds_numbers(c)
+    pub fn find(table: &Table, options: &ReadOptions, is_konect: bool) -> Parsed<Self> {
+        // A row of counts that `--header yes` skips names no columns.
+        let header = Some(table.headings()).filter(|header| {
+            header.len() == table.width
+                || (header.len() > 1 && !header.iter().all(|cell| is_number(cell)))
         });
-        let weight = match (weight, &free[..]) {
-            (Some(_), _) | (None, []) => weight,
-            (None, &[column] | &[column @ 2, ..]) => Some(column),
-            _ => return Err(unclear("column holds the weight")),
+        let header = header.unwrap_or_default();
+        let width =
+            if header.is_empty() { table.sample[0].cells.len() } else { header.len() }.max(2);
+        let start =
+            usize::from(width > 2 && header.first().is_some_and(|name| word(name).is_empty()));
+        let is_named = header.len() > 1
+            && !is_anonymous(&header[start..])
+            && !header.iter().all(|cell| is_number(cell));
+
+        let mut chosen_weight = match &options.weight {
+            Some(_) if options.drops_weights() => Some(Weight::None),
+            Some(key) if Weight::has_dictionaries(table) => Some(Weight::Key(key.clone(), true)),
+            Some(wanted) => Some(Weight::Column(chosen_column(header, width, wanted, "--weight")?)),
+            None => None,
         };
-        let fewest = if table.dialect.separator == BLANKS { width } else { 0 };
-        Ok(Self { ends, weight, named: named.is_some(), widths: (fewest, width) })
+        let mut free: Vec<_> = (start..width).collect();
+        free.retain(|&column| chosen_weight != Some(Weight::Column(column)));
+        let chosen =
+            options.columns.as_ref().map(|list| chosen_columns(header, width, list, "--columns"));
+        let ends = match (chosen.transpose()?.as_deref(), &free[..]) {
+            (Some(&[u, v]), _) => [u, v],
+            (Some(&[u, v, weight]), _) if chosen_weight.is_none() => {
+                chosen_weight = Some(Weight::Column(weight));
+                [u, v]
+            }
+            (Some(_), _) => {
+                return Err(Problem::new("--columns takes the two columns of an edge's ends"));
+            }
+            (None, [] | [_]) => {
+                return Err(Problem::new("--weight leaves no two columns for the ends"));
+            }
+            (None, _) if is_named => ends_by_heading(table, &free)?,
+            (None, &[u, v, ..]) => {
+                if !is_konect {
+                    refuse_other_ends(table, &free)?;
+                }
+                [u, v]
+            }
+        };
+        let weight = match chosen_weight {
+            Some(Weight::Column(column)) if ends.contains(&column) => {
+                return Err(Problem::new("--weight and --columns name the same column"));
+            }
+            Some(weight) => weight,
+            None if Weight::has_dictionaries(table) => Weight::by_key(table)?,
+            None if is_konect && width > 2 => Weight::Column(2),
+            None => {
+                free.retain(|column| !ends.contains(column));
+                match is_named {
+                    true => Weight::by_heading(table, &free, ends)?,
+                    false => Weight::by_position(table, &free, ends, options.columns.is_some())?,
+                }
+            }
+        };
+        weight.check_key(table)?;
+        let vouched = options.columns.is_some() || !named_ends(header).is_empty();
+        let fewest = if table.dialect.separator == BLANKS || header.is_empty() { width } else { 0 };
+        Ok(Self { ends, weight, vouched, widths: (fewest, width) })
     }
 
     /// The weight of the row, once the row is known to have the right shape.
@@ -120,17 +96,7 @@ impl Columns {
         } else if self.ends.iter().any(|&column| row.cell(column).is_empty()) {
             return Err(Problem::at(row.line, "a vertex name is missing"));
         }
-        let Some(column) = self.weight else { return Ok(1.0) };
-        let cell = row.cell(column);
-        let cell = if cell.starts_with('{') { dictionary_weight(cell) } else { cell };
-        table.decimal.weight(cell, row.line).map_err(|problem| {
-            let is_text = |row: &Row| !is_number(row.cell(column)) && !is_missing(row.cell(column));
-            if table.header.is_none() && float(cell).is_none() && mostly(&table.sample, is_text) {
-                problem.advise("; a header such as source,target,type tells the columns apart")
-            } else {
-                problem
-            }
-        })
+        self.weight.of(table, row)
     }
 
     fn wrong_width(&self, table: &Table, row: &Rows) -> Problem {
@@ -138,65 +104,112 @@ impl Columns {
         let cause = match table.header {
             Some(_) => format!("{found} under a header of {expected}"),
             None => format!(
-                "{found} where an edge of this file has {expected}: the row is truncated or has \
-                 another separator, or the file is no edge list (see --format)"
+                "{found} where an edge of this file has {expected}: a row is truncated or has \
+                 another separator, or the first row is no edge (--header yes), or the file is an \
+                 adjacency list (--format adjlist)"
             ),
         };
         Problem::at(row.line, cause)
     }
 }
 
-/// The weight in NetworkX's `{'weight': 2.5}` or `{'weight': np.float64(2.5)}`.
-fn dictionary_weight(cell: &str) -> &str {
-    let after = |key: &str| {
-        let is_key = |window: &[u8]| window.eq_ignore_ascii_case(key.as_bytes());
-        let place = cell.find(key).or_else(|| cell.as_bytes().windows(key.len()).position(is_key));
-        Some(&cell[place? + key.len()..])
+/// The columns that the header calls the ends, or else the only two that can be.
+fn ends_by_heading(table: &Table, free: &[usize]) -> Parsed<[usize; 2]> {
+    let header = table.headings();
+    let is_open = |&column: &usize| {
+        let name = &header[column];
+        // `user_id` may be an end, and `id` alone is the edge's.
+        Meaning::of(name) == Meaning::Unknown
+            || name == "x"
+            || (word(name).ends_with("id") && !["id", "edgeid"].contains(&&*word(name)))
     };
-    match after("'weight':").or_else(|| after("\"weight\":")).or_else(|| after("'value':")) {
-        _ if !cell.ends_with('}') => cell,
-        Some(rest) => {
-            let value = rest.split([',', '}', ')']).next().unwrap_or(rest);
-            value.rsplit('(').next().unwrap_or(value).trim()
-        }
-        None => "1",
-    }
+    let open: Vec<_> = free.iter().copied().filter(is_open).collect();
+    let is_pair = |pair: &&[usize]| same_kind(&header[pair[0]], &header[pair[1]]);
+    let ends = match (&named_ends(header)[..], free) {
+        // `start` and `end` may as well be times.
+        (&[[u, _], _, ..], _) if word(&header[u]) == "start" => None,
+        (&[ends, ..], _) => Some(ends),
+        (_, &[u, v]) => Some([u, v]),
+        (_, &[u, v, ..]) if open == [u, v] => Some([u, v]),
+        _ => match open.windows(2).filter(is_pair).collect::<Vec<_>>()[..] {
+            [&[u, v]] if u == open[0] => Some([u, v]),
+            _ => None,
+        },
+    };
+    ends.ok_or_else(|| {
+        let cause = "the header does not say which columns hold the two vertices: pass --columns \
+                     with their names, or --points, or --format matrix";
+        Problem::at(table.top().line, cause)
+    })
 }
 
-/// Refuses a wide table, and a square one of numbers with or without names down its side.
-fn refuse_matrix(table: &Table) -> Parsed<()> {
-    let rows = &table.sample;
-    let n = rows.len();
-    if table.width > MAX_UNNAMED_COLUMNS {
-        let cause = format!(
-            "{} columns: a dense matrix is not read, points need --points, METIS needs \
-             --format metis, and edges need a header source,target,weight",
-            table.width
-        );
-        return Err(Problem::at(rows[0].line, cause));
-    }
-    let is_matrix = |rows: &[Row], side: usize| {
-        let n = rows.len();
-        let entry = |i: usize, j: usize| rows[i].cell(side + j);
-        let all = |test: &dyn Fn(usize, usize) -> bool| (0..n).all(|i| (0..n).all(|j| test(i, j)));
-        n >= 3
-            && rows.iter().all(|row| row.cells.len() == side + n)
-            && all(&|i, j| is_number(entry(i, j)))
-            && (n > 4
-                || all(&|i, j| entry(i, j) == entry(j, i))
-                || all(&|i, j| i != j || float(entry(i, j)) == Some(0.0)))
+/// Without names, the ends are the first two of at most three columns, unless the values suggest
+/// the last two.
+fn refuse_other_ends(table: &Table, free: &[usize]) -> Parsed<()> {
+    let cause = match *free {
+        [_, _] => return Ok(()),
+        [a, b, c] if is_index(table, [a, b, c]) => {
+            "the first column counts the rows, so it may be an index: pass --columns 2,3 if it is, \
+             --columns 1,2 if the third column is the weight, or --format adjlist for an \
+             adjacency list"
+                .to_owned()
+        }
+        [a, b, c] if last_two_share_names(table, [a, b, c]) => {
+            "columns 2 and 3 hold the same names and column 1 others, as in a list of times and \
+             contacts: pass --columns 2,3, or --columns 1,2 if the third column is the weight"
+                .to_owned()
+        }
+        [_, _, _] => return Ok(()),
+        _ => format!(
+            "{} columns without names: for edges pass --columns and --weight (as in --columns 1,2 \
+             --weight 3), or write an edge to a row; for a dense matrix --format matrix; for an \
+             adjacency list --format adjlist or metis; for points --points",
+            free.len()
+        ),
     };
-    let has_corner = |row: &Row| row.cell(0).is_empty();
-    let named_sides = table.header.as_ref().is_some_and(|header| {
-        n > 1
-            && header.cells.len() == n + 1
-            && (0..n).all(|i| header.cell(i + 1) == rows[i].cell(0))
-    });
-    let numbered_sides = has_corner(&rows[0]) && is_matrix(&rows[1..], 1);
-    if named_sides || numbered_sides || is_matrix(rows, 0) || is_matrix(rows, 1) {
-        let cause = "this is a dense matrix, which is not read: list its non-zero entries as \
-                     edges; if the rows are edges, add a header source,target,weight";
-        return Err(Problem::at(rows[0].line, cause));
+    Err(Problem::at(table.top().line, cause))
+}
+
+/// In a weighted path or ring the first column counts too, but the second follows it.
+fn is_index(table: &Table, [a, b, c]: [usize; 3]) -> bool {
+    let (Some(first), Some(second), Some(third)) =
+        (table.integers(a), table.integers(b), table.integers(c))
+    else {
+        return false;
+    };
+    let follows = first.iter().zip(&second).filter(|&(&u, &v)| u.abs_diff(v) == 1).count();
+    first.len() > 3
+        && table.counts_rows(a)
+        && follows + 1 < first.len()
+        && third.iter().any(|&value| value != third[0])
+}
+
+/// Whether the last two columns have far more values in common than the first two.
+fn last_two_share_names(table: &Table, columns: [usize; 3]) -> bool {
+    // For each value, a bit for each column that holds it.
+    let note = |seen: &mut HashMap<Key, u8>, cells: [&str; 3]| {
+        for (bit, cell) in cells.into_iter().enumerate() {
+            *seen.entry(Key::new(cell)).or_default() |= 1 << bit;
+        }
+    };
+    let judge = |seen: &HashMap<Key, u8>| {
+        let in_all = |mask: u8| seen.values().filter(|&&bits| bits & mask == mask).count();
+        let in_any = |mask: u8| seen.values().filter(|&&bits| bits & mask != 0).count();
+        let overlap = |mask: u8| in_all(mask) as f64 / in_any(mask) as f64;
+        // A star's hub shares nothing with its leaves, and two shared values are chance.
+        in_any(0b001) > 1 && in_all(0b110) > 2 && overlap(0b110) > (3.0 * overlap(0b011)).max(0.2)
+    };
+    let mut seen = HashMap::default();
+    table.sample.iter().for_each(|row| note(&mut seen, columns.map(|column| row.cell(column))));
+    let is_constant =
+        table.sample.iter().all(|row| row.cell(columns[0]) == table.sample[0].cell(columns[0]));
+    let shared = seen.values().filter(|&&bits| bits & 0b110 == 0b110).count();
+    // The first rows of a sorted list hold few of its first ends, so the whole file decides.
+    if judge(&seen) || (is_constant && 5 * shared > seen.len()) {
+        table.find_row(table.sample.len(), |row| {
+            note(&mut seen, columns.map(|column| row.cell(column)));
+            false
+        });
     }
-    Ok(())
+    judge(&seen)
 }

@@ -1,19 +1,20 @@
 //! What GML and GraphML share: vertices and edges that are declared with attributes.
 
-use crate::cells::Decimal;
+use crate::cells::{Decimal, canonical, is_number};
+use crate::classes::classes;
 use crate::error::{Parsed, Problem, counted, shown};
-use crate::graph_file::Listing;
+use crate::headings::choose_weight;
+use crate::listing::Listing;
 use crate::names::{Names, Spelling};
-use crate::numbering::{Interner, classes, numeric_order, renumber};
-use foldhash::HashSet;
+use crate::numbering::{Interner, numeric_order, renumber};
+use crate::options::{ReadOptions, is_none};
 use graph::EdgeList;
 use graph::buffer::positions;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-/// Attributes that name a vertex, and that weigh an edge, in order of preference.
+/// Attributes that name a vertex, in order of preference.
 const NAME_KEYS: [&str; 2] = ["label", "name"];
-const WEIGHT_KEYS: [&str; 2] = ["weight", "value"];
 
 /// A `node` or an `edge`.
 #[derive(Default)]
@@ -48,20 +49,38 @@ pub(crate) struct Declared<'a> {
     vertices: Vec<Result<Vertex<'a>, &'a str>>,
     declared: Vec<usize>,
     vertex_keys: BTreeSet<String>,
-    edges: EdgeList,
-    /// The index in `WEIGHT_KEYS` of the best key so far, and the edges that have it.
-    weight_key: Option<(usize, usize)>,
-    /// A bad `value` counts only if no edge has a `weight`.
-    bad_weight: Option<Problem>,
+    pairs: Vec<[u32; 2]>,
+    weight_attribute: Option<&'a str>,
+    edge_keys: Interner<'a>,
+    /// One for each of `edge_keys`.
+    edge_attributes: Vec<Attribute<'a>>,
+}
+
+/// An attribute of the edges, read as if it were the weight.
+#[derive(Default)]
+struct Attribute<'a> {
+    /// Of the first edge that has it.
+    line: &'a str,
+    has_numbers: bool,
+    /// With the edge's index. They end at the first `fault`.
+    weights: Vec<(usize, f64)>,
+    fault: Option<Problem>,
 }
 
 impl<'a> Declared<'a> {
-    pub fn new(label_attribute: Option<&'a str>) -> Self {
-        Self { label_attribute, ..Self::default() }
+    pub fn new(options: &'a ReadOptions) -> Self {
+        Self {
+            label_attribute: options.labels.as_deref().filter(|name| !is_none(name)),
+            weight_attribute: options.weight.as_deref(),
+            ..Self::default()
+        }
     }
 
     fn number(&mut self, id: Option<Cow<'a, str>>, what: &str, line: &'a str) -> Parsed<u32> {
-        let id = id.filter(|id| !id.is_empty());
+        let id = id.filter(|id| !id.is_empty()).map(|id| match canonical(&id, false) {
+            Cow::Owned(number) => number.into(),
+            Cow::Borrowed(_) => id,
+        });
         let number =
             self.ids.number(id.ok_or_else(|| Problem::at(line, format!("{what} is missing")))?);
         self.vertices.resize_with(self.ids.names.len(), || Err(line));
@@ -87,31 +106,78 @@ impl<'a> Declared<'a> {
     pub fn add_edge(&mut self, mut edge: Element<'a>) -> Parsed<()> {
         let u = self.number(edge.ids[0].take(), "the edge's source", edge.line)?;
         let v = self.number(edge.ids[1].take(), "the edge's target", edge.line)?;
-        let mut weight = 1.0;
-        let found = WEIGHT_KEYS.iter().enumerate().find_map(|(i, key)| Some((i, edge.get(key)?)));
-        if let Some((key, cell)) = found {
-            if self.weight_key.is_none_or(|(best, _)| key < best) {
-                // The edges so far lack the better key, so they weigh 1.
-                let mut earlier = std::mem::take(&mut self.edges);
-                earlier.pairs_mut().iter().for_each(|&[u, v]| self.edges.push(u, v, 1.0));
-                (self.weight_key, self.bad_weight) = (Some((key, 0)), None);
-            }
-            if let Some((_, count)) = self.weight_key.as_mut().filter(|(best, _)| *best == key) {
-                *count += 1;
+        for (key, cell) in edge.attributes {
+            let has_capitals = key.contains(|c: char| c.is_ascii_uppercase());
+            let key = self.edge_keys.number(if has_capitals {
+                key.to_ascii_lowercase().into()
+            } else {
+                key
+            });
+            let first = || Attribute { line: edge.line, ..Attribute::default() };
+            self.edge_attributes.resize_with(self.edge_keys.names.len(), first);
+            let attribute = &mut self.edge_attributes[key as usize];
+            attribute.has_numbers = attribute.has_numbers || is_number(cell.trim());
+            if attribute.fault.is_none() {
                 match Decimal::Point.weight(cell.trim(), edge.line) {
-                    Ok(value) => weight = value,
-                    Err(problem) => _ = self.bad_weight.get_or_insert(problem),
+                    Ok(weight) => attribute.weights.push((self.pairs.len(), weight)),
+                    Err(problem) => attribute.fault = Some(problem),
                 }
             }
         }
-        self.edges.push(u, v, weight);
+        self.pairs.push([u, v]);
         Ok(())
     }
 
-    pub fn finish(self) -> Parsed<Listing> {
-        if let Some(problem) = self.bad_weight {
-            return Err(problem);
+    /// The index of the attribute that holds the weights.
+    fn weight_key(&self) -> Parsed<Option<usize>> {
+        let names = &self.edge_keys.names;
+        match self.weight_attribute {
+            Some(wanted) if is_none(wanted) => Ok(None),
+            Some(wanted) => names
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(wanted))
+                .map(Some)
+                .ok_or_else(|| {
+                    Problem::new(format!(
+                        "no edge has the attribute {} that --weight names",
+                        shown(wanted)
+                    ))
+                }),
+            None => {
+                let attributes = names.iter().zip(&self.edge_attributes);
+                let values: Vec<_> =
+                    attributes.map(|(name, held)| (&**name, held.has_numbers)).collect();
+                choose_weight(&values, self.edge_attributes.first().map_or("", |first| first.line))
+            }
         }
+    }
+
+    /// The edges, and where their weights stood. An edge without the attribute weighs 1.
+    fn weighed_edges(&mut self, notes: &mut Vec<String>) -> Parsed<(EdgeList, Option<String>)> {
+        let (key, mut weights) = (self.weight_key()?, vec![None; self.pairs.len()]);
+        if let Some(key) = key {
+            let attribute = std::mem::take(&mut self.edge_attributes[key]);
+            attribute.fault.map_or(Ok(()), Err)?;
+            attribute.weights.into_iter().for_each(|(edge, weight)| weights[edge] = Some(weight));
+            let without = weights.iter().filter(|weight| weight.is_none()).count();
+            notes.extend(
+                (without > 0)
+                    .then(|| format!("weight 1 for {} without one", counted(without, "edge"))),
+            );
+        }
+        let mut edges = EdgeList::default();
+        for (&[u, v], weight) in self.pairs.iter().zip(weights) {
+            edges.push(u, v, weight.unwrap_or(1.0));
+        }
+        Ok((
+            edges,
+            key.map(|key| format!("the attribute {}", self.edge_keys.names[key].escape_debug())),
+        ))
+    }
+
+    pub fn finish(mut self) -> Parsed<Listing> {
+        let mut notes = Vec::new();
+        let (edges, weights) = self.weighed_edges(&mut notes)?;
         let ids = self.ids.names;
         let vertices = self.vertices.into_iter().zip(&ids).map(|(vertex, id)| {
             let cause = || format!("the edge names the node {}, which is not declared", shown(id));
@@ -122,27 +188,17 @@ impl<'a> Declared<'a> {
             return Err(Problem::new("the file declares no nodes"));
         }
         let order = numeric_order(&ids).unwrap_or(self.declared);
-        let (positions, mut edges) = (positions(&order), vec![self.edges]);
+        let (positions, mut edges) = (positions(&order), vec![edges]);
         renumber(&mut edges, |end| positions[end as usize]);
 
         let mut names = Names::new(Spelling::text(order.iter().map(|&i| &ids[i])), true);
-        let mut notes = Vec::new();
         for (slot, key) in NAME_KEYS.iter().enumerate() {
             let labels = order.iter().filter_map(|&i| vertices[i].names[slot].as_deref());
-            if labels.clone().collect::<HashSet<_>>().len() == order.len() {
-                names.ids = Some(std::mem::replace(&mut names.spelling, Spelling::text(labels)));
-                notes.push(format!("names from the attribute {key}"));
+            if names.relabel(labels) {
+                notes.insert(0, format!("names from the attribute {key}"));
                 break;
             }
         }
-        let weights = self.weight_key.map(|(key, count)| {
-            let unweighted = edges[0].len() - count;
-            notes.extend(
-                (unweighted > 0)
-                    .then(|| format!("weight 1 for {} without one", counted(unweighted, "edge"))),
-            );
-            format!("the attribute {}", WEIGHT_KEYS[key])
-        });
         let mut truth = None;
         if let Some(attribute) = self.label_attribute.map(shown) {
             if let Some(i) = vertices.iter().position(|vertex| vertex.class.is_none()) {
@@ -159,6 +215,6 @@ impl<'a> Declared<'a> {
             ));
             truth = Some(found);
         }
-        Ok(Listing { names, edges, truth, weights, notes })
+        Ok(Listing { truth, notes, ..Listing::new(names, edges, weights) })
     }
 }

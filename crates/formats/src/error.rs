@@ -14,6 +14,7 @@ pub struct ReadError {
 #[derive(Debug)]
 pub(crate) struct Problem {
     address: Option<usize>,
+    line: Option<usize>,
     cause: String,
 }
 
@@ -22,13 +23,13 @@ pub(crate) type Parsed<T> = Result<T, Problem>;
 impl Problem {
     #[cold]
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { address: None, cause: cause.into() }
+        Self { address: None, line: None, cause: cause.into() }
     }
 
     /// `place` is a slice of the file's text.
     #[cold]
     pub fn at(place: impl AsRef<[u8]>, cause: impl Into<String>) -> Self {
-        Self { address: Some(place.as_ref().as_ptr().addr()), cause: cause.into() }
+        Self { address: Some(place.as_ref().as_ptr().addr()), line: None, cause: cause.into() }
     }
 
     pub fn advise(mut self, advice: &str) -> Self {
@@ -36,14 +37,19 @@ impl Problem {
         self
     }
 
+    /// For a problem in a `text` that was made from the file and will not outlive the parser.
+    pub fn pin(self, text: &str) -> Self {
+        Self { line: self.line_in(text.as_bytes()), address: None, ..self }
+    }
+
+    fn line_in(&self, text: &[u8]) -> Option<usize> {
+        let before = text.get(..self.address?.checked_sub(text.as_ptr().addr())?)?;
+        Some(line_ends(before) + 1)
+    }
+
     pub fn locate(self, file: &str, text: &[u8]) -> ReadError {
-        let before =
-            self.address.and_then(|address| text.get(..address.checked_sub(text.as_ptr().addr())?));
-        ReadError {
-            file: file.to_owned(),
-            line: before.map(|before| line_ends(before) + 1),
-            cause: self.cause,
-        }
+        let line = self.line.or(self.line_in(text));
+        ReadError { file: file.to_owned(), line, cause: self.cause }
     }
 }
 

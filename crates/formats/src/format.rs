@@ -1,44 +1,53 @@
 //! The graph formats, and how a file shows which it has.
 
 use crate::error::{Parsed, Problem};
-use crate::source::{first_content, from};
+use crate::foreign;
+use crate::source::{first_content, from, lines};
 use std::fmt;
 use std::str::FromStr;
 
-/// A graph file format. It parses from `edges`, `mtx`, `metis`, `gml` or `graphml`.
+/// A graph file format. It parses from the names that `--format` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     EdgeList,
+    /// Square: dense text, or one of NumPy's or SciPy's files.
+    Matrix,
+    AdjacencyList,
+    Lgl,
     MatrixMarket,
     Metis,
+    Pajek,
     Gml,
     GraphMl,
 }
+
+/// Each with its name as an option or an extension, and its name in prose.
+const FORMATS: [(Format, &str, &str); 9] = [
+    (Format::EdgeList, "edges", "edge list"),
+    (Format::Matrix, "matrix", "matrix"),
+    (Format::AdjacencyList, "adjlist", "adjacency list"),
+    (Format::Lgl, "lgl", "LGL"),
+    (Format::MatrixMarket, "mtx", "Matrix Market"),
+    (Format::Metis, "metis", "METIS"),
+    (Format::Pajek, "pajek", "Pajek"),
+    (Format::Gml, "gml", "GML"),
+    (Format::GraphMl, "graphml", "GraphML"),
+];
 
 impl FromStr for Format {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        match name.to_lowercase().as_str() {
-            "edges" => Ok(Self::EdgeList),
-            "mtx" => Ok(Self::MatrixMarket),
-            "metis" => Ok(Self::Metis),
-            "gml" => Ok(Self::Gml),
-            "graphml" => Ok(Self::GraphMl),
-            _ => Err(format!("{name:?} is no format: choose edges, mtx, metis, gml or graphml")),
-        }
+        let found = FORMATS.iter().find(|format| format.1.eq_ignore_ascii_case(name));
+        found.map(|format| format.0).ok_or_else(|| {
+            format!("{name:?} is no format: choose {}", FORMATS.map(|format| format.1).join(", "))
+        })
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::EdgeList => "edge list",
-            Self::MatrixMarket => "Matrix Market",
-            Self::Metis => "METIS",
-            Self::Gml => "GML",
-            Self::GraphMl => "GraphML",
-        })
+        formatter.write_str(FORMATS[*self as usize].2)
     }
 }
 
@@ -51,48 +60,41 @@ impl Format {
         }
         let Some((line, _)) = first_content(text) else { return Ok(None) };
         let head = start(from(text, line).trim_start());
-        let words: Vec<_> = head.split_whitespace().collect();
+        foreign::refuse_text(line, &head)?;
+        let starts = |opens: &[&str]| opens.iter().any(|open| head.starts_with(open));
         let opens_graph = |rest: &str| rest.trim_start().starts_with('[');
-        let foreign = match words[..] {
-            _ if head.starts_with('<') && head.contains("<gexf") => "GEXF",
-            _ if ["<?xml", "<!", "<graphml"].iter().any(|tag| head.starts_with(tag)) => {
-                return Ok(Some(Self::GraphMl));
-            }
-            _ if head.split("graph").skip(1).any(opens_graph)
-                && ["graph", "creator", "version", "comment"]
-                    .iter()
-                    .any(|k| head.starts_with(k))
-                && !head.split('[').next().is_some_and(|before| before.contains('{')) =>
-            {
-                return Ok(Some(Self::Gml));
-            }
-
-            ["*network" | "*vertices" | "*arcs" | "*edges", ..] => "Pajek",
-            ["graph" | "digraph" | "strict", ..] if line.contains('{') => "Graphviz DOT",
-            ["dl", next, ..] if next.starts_with("n=") || words.get(2) == Some(&"=") => "UCINET DL",
-            ["c" | "p", ..] if head.lines().any(|line| line.starts_with("p edge ")) => "DIMACS",
-            ["{" | "[", ..] => "JSON",
-            _ if ["{\"", "[{", "[["].iter().any(|open| head.starts_with(open)) => "JSON",
-            _ => return Ok(None),
-        };
-        let cause = format!("{foreign} files are not read: save it as an edge list or as GraphML");
-        Err(Problem::at(line, cause))
+        Ok(if starts(&["<?xml", "<!", "<graphml"]) {
+            Some(Self::GraphMl)
+        } else if starts(&["graph", "creator", "version", "comment"])
+            && head.split("graph").skip(1).any(opens_graph)
+        {
+            Some(Self::Gml)
+        } else if starts(&["*network", "*vertices", "*arcs", "*edges"]) {
+            Some(Self::Pajek)
+        } else {
+            // NetworkX dates its adjacency lists, and no other file.
+            let is_dated = lines(text).nth(1).is_some_and(|line| line.starts_with("# GMT "));
+            is_dated.then_some(Self::AdjacencyList)
+        })
     }
 
     /// The format that a file's extension promises, with or without `.gz`.
-    pub(crate) fn of_file_name(name: &str) -> Option<Self> {
-        match name.to_lowercase().trim_end_matches(".gz").rsplit_once('.')?.1 {
-            "graph" => Some(Self::Metis),
-            extension => extension.parse().ok(),
-        }
+    pub(crate) fn of_file_name(name: &str) -> Parsed<Option<Self>> {
+        Ok(match name.to_lowercase().trim_end_matches(".gz").rsplit_once('.') {
+            Some((_, "graph")) => Some(Self::Metis),
+            Some((_, extension)) => {
+                foreign::refuse_extension(extension)?;
+                extension.parse().ok()
+            }
+            None => None,
+        })
     }
 
     /// Refuses a graph file where a table of `what` is expected.
     pub(crate) fn expect_table(text: &str, what: &str) -> Parsed<()> {
-        match Self::announced(text) {
-            Ok(None) => Ok(()),
-            Ok(Some(format)) => Err(Problem::new(format!("this is a {format} graph, not {what}"))),
-            Err(_) => Err(Problem::new(format!("this is not delimited text, as {what} must be"))),
+        match Self::announced(text)? {
+            None => Ok(()),
+            Some(format) => Err(Problem::new(format!("this is a graph ({format}), not {what}"))),
         }
     }
 }

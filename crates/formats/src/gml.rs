@@ -1,14 +1,15 @@
 //! GML: nested lists of keys and values.
 
-use crate::MAX_NESTING;
 use crate::declared::{Declared, Element};
 use crate::error::{Parsed, Problem, shown};
-use crate::graph_file::Listing;
+use crate::limits::MAX_NESTING;
+use crate::listing::Listing;
+use crate::options::ReadOptions;
 use crate::source::line_length;
 use std::borrow::Cow;
 
-pub(crate) fn parse<'a>(text: &'a str, label_attribute: Option<&'a str>) -> Parsed<Listing> {
-    let mut declared = Declared::new(label_attribute);
+pub(crate) fn parse<'a>(text: &'a str, options: &'a ReadOptions) -> Parsed<Listing> {
+    let mut declared = Declared::new(options);
     let (mut rest, mut graphs) = (text, 0);
     // The keys of the open lists.
     let mut open: Vec<&str> = Vec::new();

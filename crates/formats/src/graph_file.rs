@@ -1,60 +1,28 @@
 //! Reading a graph in any format.
 
-use crate::error::{Parsed, Problem, ReadError, counted, shown};
+use crate::error::{Parsed, Problem, ReadError, shown};
+use crate::format::Format;
+use crate::listing::{GraphFile, Listing, assemble};
+use crate::names::{Names, Spelling};
+use crate::numpy::{self, Array, Stored};
 use crate::options::ReadOptions;
-use crate::{Format, MAX_EDGES, MAX_UNLISTED_VERTICES, MAX_VERTICES, Names};
-use crate::{edge_list, gml, graphml, matrix_market, metis, source};
-use graph::{Duplicates, EdgeList, Graph, GraphError, Partition, Tidied, memory};
+use crate::{
+    adjacency, arff, dense, edge_list, gml, graphml, matrix, matrix_market, metis, pajek, source,
+};
+use foldhash::HashSet;
+use graph::EdgeList;
 use std::path::Path;
 
-/// A graph as a file gave it.
-#[derive(Clone, Debug)]
-pub struct GraphFile {
-    /// Isolated vertices included.
-    pub graph: Graph,
-    pub names: Names,
-    /// From [`ReadOptions::labels`].
-    pub truth: Option<Partition>,
-    pub format: Format,
-    pub tidied: Tidied,
-    summary: String,
-}
-
-impl GraphFile {
-    /// One line on what was read, merged and dropped. It does not name the file.
-    pub fn summary(&self) -> String {
-        self.summary.clone()
-    }
-}
-
-/// What a parser found, before repeats are merged.
-pub(crate) struct Listing {
-    pub names: Names,
-    pub edges: Vec<EdgeList>,
-    pub truth: Option<Partition>,
-    /// Where the weights stood.
-    pub weights: Option<String>,
-    pub notes: Vec<String>,
-}
-
-impl Listing {
-    pub fn new(names: Names, edges: Vec<EdgeList>, weights: Option<String>) -> Self {
-        Self { names, edges, truth: None, weights, notes: Vec::new() }
-    }
-
-    pub fn record_count(&self) -> usize {
-        self.edges.iter().map(EdgeList::len).sum()
-    }
-}
+/// The options for a format that has one place for each thing.
+const BASIC_OPTIONS: &str = "format weight duplicates";
 
 /// Reads the graph at `path`, which may be gzipped; `-` is standard input.
 pub fn read_graph(path: &Path, options: &ReadOptions) -> Result<GraphFile, ReadError> {
     let (bytes, name) = source::load(path)?;
-    let listed = list_bytes(&bytes, &name, options)?;
+    let listed = source::unpacked(&bytes, &name, |bytes| list(bytes, &name, options))?;
     // Assembly needs the most memory, and no longer the text.
     drop(bytes);
-    assemble(listed, options.duplicates.unwrap_or_default())
-        .map_err(|problem| problem.locate(&name, &[]))
+    assemble(listed, options).map_err(|problem| problem.locate(&name, &[]))
 }
 
 /// [`read_graph`] on a file's bytes. `file_name` is for messages and for its extension.
@@ -70,117 +38,161 @@ pub fn parse_graph(
     file_name: &str,
     options: &ReadOptions,
 ) -> Result<GraphFile, ReadError> {
-    let listed = list_bytes(bytes, file_name, options)?;
-    assemble(listed, options.duplicates.unwrap_or_default())
-        .map_err(|problem| problem.locate(file_name, &[]))
+    source::unpacked(bytes, file_name, |bytes| assemble(list(bytes, file_name, options)?, options))
 }
 
-fn list_bytes(
-    bytes: &[u8],
-    file_name: &str,
+/// The graph of an `n × n` matrix with `values[i]` at `(rows[i], columns[i])`, under the rule for
+/// files. Entries at the same place add up, as in SciPy. The options `weight` and `duplicates` apply.
+pub fn graph_from_entries(
+    n: usize,
+    rows: &[usize],
+    columns: &[usize],
+    values: &[f64],
     options: &ReadOptions,
-) -> Result<(Format, Listing), ReadError> {
-    source::with_text(bytes, file_name, |text| {
-        let (format, listing) = list(text, file_name, options)?;
-        if options.labels.is_some() && listing.truth.is_none() {
-            let cause = format!("--labels needs vertex attributes, and {format} files have none");
-            return Err(Problem::new(cause));
+) -> Result<GraphFile, ReadError> {
+    let read = || {
+        options.allow("weight duplicates", "a matrix")?;
+        if rows.len() != values.len() || columns.len() != values.len() {
+            return Err(Problem::new("each entry needs a row, a column and a value"));
         }
-        Ok((format, listing))
-    })
+        let entries = (0..values.len()).map(|i| (rows[i], columns[i], values[i])).collect();
+        assemble((Format::Matrix, matrix::sparse_listing(n, entries, options)?), options)
+    };
+    read().map_err(|problem| problem.locate("the matrix", &[]))
 }
 
-fn list(text: &str, file_name: &str, options: &ReadOptions) -> Parsed<(Format, Listing)> {
-    let attribute = options.labels.as_deref();
-    let parse = |format| {
-        let listing = match format {
-            Format::EdgeList => edge_list::parse(text),
-            Format::MatrixMarket => matrix_market::parse(text),
-            Format::Metis => metis::parse(text),
-            Format::Gml => gml::parse(text, attribute),
-            Format::GraphMl => graphml::parse(text, attribute),
-        };
-        Ok((format, listing?))
+/// The graph on the vertices `names`, in that order, whose edges join the vertices at the indices
+/// `ends`, under the rule for files. The option `duplicates` applies.
+pub fn graph_from_edges(
+    names: &[String],
+    ends: &[[usize; 2]],
+    weights: Option<&[f64]>,
+    options: &ReadOptions,
+) -> Result<GraphFile, ReadError> {
+    let read = || {
+        options.allow("duplicates", "named edges")?;
+        let mut seen = HashSet::default();
+        if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
+            return Err(Problem::new(format!("two vertices are called {}", shown(name))));
+        } else if weights.is_some_and(|weights| weights.len() != ends.len()) {
+            return Err(Problem::new("each edge needs one weight"));
+        }
+        let mut edges = EdgeList::default();
+        for (i, &[u, v]) in ends.iter().enumerate() {
+            if u.max(v) >= names.len() {
+                return Err(Problem::new(format!("the vertex {} has no name", u.max(v))));
+            }
+            edges.push(u as u32, v as u32, weights.map_or(1.0, |weights| weights[i]));
+        }
+        let (names, place) =
+            (Names::new(Spelling::text(names), true), weights.map(|_| "the edges".to_owned()));
+        assemble((Format::EdgeList, Listing::new(names, vec![edges], place)), options)
     };
+    read().map_err(|problem| problem.locate("the graph", &[]))
+}
+
+fn list(bytes: &[u8], file_name: &str, options: &ReadOptions) -> Parsed<(Format, Listing)> {
+    match numpy::parse(bytes)? {
+        None => list_text(source::text_of(bytes)?, file_name, options),
+        Some(Stored::Dense(array)) => list_array(array, options),
+        Some(Stored::Sparse(n, entries)) => {
+            allow_for_array(options)?;
+            Ok((Format::Matrix, matrix::sparse_listing(n, entries, options)?))
+        }
+    }
+}
+
+fn allow_for_array(options: &ReadOptions) -> Parsed<()> {
+    if let Some(other) = options.format.filter(|&stated| stated != Format::Matrix) {
+        return Err(Problem::new(format!(
+            "--format says {other}, but this NumPy file is a matrix"
+        )));
+    }
+    options.allow(BASIC_OPTIONS, "a binary matrix")
+}
+
+/// A square array is a matrix, and any other has an edge in each row.
+fn list_array(mut array: Array, options: &ReadOptions) -> Parsed<(Format, Listing)> {
+    let n = array.rows;
+    if options.format == Some(Format::Matrix) {
+        matrix::expect_square(n as u64, array.columns as u64).map_err(Problem::new)?;
+    }
+    if n == array.columns && options.format != Some(Format::EdgeList) {
+        // Two or three edges make a square too.
+        if n <= 3 && options.format.is_none() && !matrix::is_graph_like(n, &array.values) {
+            return Err(Problem::new(matrix::MATRIX_OR_EDGES));
+        }
+        allow_for_array(options)?;
+        array.even_out_rounding();
+        let entries = matrix::dense_entries(n, &array.values);
+        return Ok((Format::Matrix, matrix::listing(Names::numbered(n), entries, options)?));
+    }
+    options.allow("format columns weight duplicates two-mode", "an array")?;
+    let (text, options) = (array.to_text(), ReadOptions { header: Some(false), ..options.clone() });
+    let listing =
+        parse_as(Format::EdgeList, &text, &options).map_err(|problem| problem.pin(&text))?;
+    Ok((Format::EdgeList, listing))
+}
+
+fn list_text(text: &str, file_name: &str, options: &ReadOptions) -> Parsed<(Format, Listing)> {
+    let parse = |format| Ok((format, parse_as(format, text, options)?));
     if let Some(format) = options.format {
         return parse(format);
     } else if let Some(format) = Format::announced(text)? {
         return parse(format);
+    } else if arff::is_announced(text) {
+        return Err(Problem::new("an ARFF file holds points: pass --points"));
+    } else if let Some(format) = Format::of_file_name(file_name)? {
+        return parse(format).map_err(|problem: Problem| match format {
+            Format::EdgeList => problem,
+            _ => problem.advise(&format!(" (the extension says {format}; --format overrides it)")),
+        });
     }
-    match Format::of_file_name(file_name) {
-        Some(Format::EdgeList) => parse(Format::EdgeList),
-        Some(format) => parse(format).map_err(|problem: Problem| {
-            problem.advise(&format!(" (the extension says {format}; --format overrides it)"))
-        }),
-        // METIS announces nothing, but its counts and its symmetry do not hold by chance.
-        None if metis::is_plausible(text) => {
-            parse(Format::Metis).or_else(|_| parse(Format::EdgeList))
+    // METIS announces nothing, but its counts and its symmetry do not hold by chance.
+    if options.header.is_none()
+        && metis::is_plausible(text)
+        && let Ok(listing) = metis::parse(text)
+    {
+        return allow_basic(Format::Metis, options).map(|()| (Format::Metis, listing));
+    }
+    adjacency::refuse_unannounced_lgl(text)?;
+    let table = edge_list::find_table(text, options)?;
+    if options.columns.is_none()
+        && let Some(listing) = dense::parse(&table, false, options)?
+    {
+        return Ok((Format::Matrix, listing));
+    }
+    Ok((Format::EdgeList, edge_list::parse(text, &table, options)?))
+}
+
+fn allow_basic(format: Format, options: &ReadOptions) -> Parsed<()> {
+    if options.weight.is_some() && !options.drops_weights() {
+        return Err(Problem::new(format!("for {format} files --weight takes only none")));
+    }
+    options.allow(BASIC_OPTIONS, &format!("{format} files"))
+}
+
+fn parse_as(format: Format, text: &str, options: &ReadOptions) -> Parsed<Listing> {
+    let basic = || allow_basic(format, options);
+    let attributed =
+        || options.allow("format weight duplicates labels", &format!("{format} files"));
+    match format {
+        Format::EdgeList => edge_list::parse(text, &edge_list::find_table(text, options)?, options),
+        Format::Matrix => dense::parse(&edge_list::find_table(text, options)?, true, options)?
+            .ok_or_else(|| {
+                Problem::new(
+                    "a graph's matrix must be square, with at most a row and a column of names",
+                )
+            }),
+        Format::MatrixMarket => {
+            options.allow(BASIC_OPTIONS, "Matrix Market files")?;
+            matrix_market::parse(text, options)
         }
-        None => parse(Format::EdgeList),
+        Format::AdjacencyList => basic().and_then(|()| adjacency::parse_lists(text)),
+        Format::Lgl => basic().and_then(|()| adjacency::parse_lgl(text)),
+        Format::Metis => basic().and_then(|()| metis::parse(text)),
+        Format::Pajek => basic().and_then(|()| pajek::parse(text)),
+        Format::Gml => attributed().and_then(|()| gml::parse(text, options)),
+        Format::GraphMl => attributed().and_then(|()| graphml::parse(text, options)),
     }
-}
-
-fn assemble((format, listing): (Format, Listing), duplicates: Duplicates) -> Parsed<GraphFile> {
-    let records = listing.record_count();
-    let Listing { names, edges, truth, weights, mut notes } = listing;
-    check_size(names.len() as u64, records as u64).map_err(Problem::new)?;
-    let assembled = Graph::assemble(names.len(), edges, duplicates);
-    let (graph, tidied) = assembled.map_err(|error| match error {
-        GraphError::WeightsDisagree { u, v, first, second } => Problem::new(format!(
-            "the pair {} – {} is listed with the weights {first} and {second}: \
-             choose --duplicates max|sum|mean",
-            shown(&names.get(u)),
-            shown(&names.get(v)),
-        )),
-        other => Problem::new(other.to_string()),
-    })?;
-    let merged = match duplicates {
-        Duplicates::MustAgree => "merged",
-        Duplicates::Max => "merged by max",
-        Duplicates::Sum => "merged by sum",
-        Duplicates::Mean => "merged by mean",
-    };
-    let changes = [
-        (tidied.repeats, "repeated or reversed edge", merged),
-        (tidied.self_loops, "self-loop", "dropped"),
-        (tidied.zero_weights, "zero-weight edge", "dropped"),
-    ];
-    for (count, what, done) in changes.into_iter().filter(|change| change.0 > 0) {
-        notes.push(format!("{} {done}", counted(count, what)));
-    }
-    let read = format!(
-        "{format}, {}, {}, {}",
-        counted(graph.vertex_count(), "vertex"),
-        counted(graph.edge_count(), "edge"),
-        weights.map_or("no weights".to_owned(), |place| format!("weights from {place}")),
-    );
-    notes.insert(0, read);
-    Ok(GraphFile { graph, names, truth, format, tidied, summary: notes.join("; ") })
-}
-
-/// Refuses a graph beyond the limits or the memory.
-pub(crate) fn check_size(vertices: u64, edges: u64) -> Result<(), String> {
-    let fault = if vertices > MAX_VERTICES as u64 || edges > MAX_EDGES {
-        format!("exceed the limit of {MAX_VERTICES} vertices and {MAX_EDGES} edges")
-    } else if vertices > 2 * edges + MAX_UNLISTED_VERTICES {
-        format!("exceed the limit of {MAX_UNLISTED_VERTICES} vertices without an edge")
-    } else if !memory::fits(memory::to_assemble(vertices, edges)) {
-        let (needed, free) =
-            (memory::to_assemble(vertices, edges) >> 20, memory::available() >> 20);
-        format!("need {needed} MiB of memory, and {free} MiB are available")
-    } else {
-        return Ok(());
-    };
-    Err(format!("{vertices} vertices and {edges} edges {fault}"))
-}
-
-/// Refuses a `header` whose counts are too large, also for the `body` that follows it.
-pub(crate) fn check_header(header: &str, vertices: u64, edges: u64, body: &str) -> Parsed<()> {
-    check_size(vertices, edges).map_err(|cause| Problem::at(header, cause))?;
-    // No edge takes less than a digit and a separator.
-    if edges > body.len().div_ceil(2) as u64 {
-        let cause = format!("the file is truncated: it is too short for {edges} edges");
-        return Err(Problem::at(header, cause));
-    }
-    Ok(())
 }

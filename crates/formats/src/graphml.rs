@@ -1,9 +1,10 @@
 //! GraphML.
 
-use crate::MAX_NESTING;
 use crate::declared::{Declared, Element};
 use crate::error::{Parsed, Problem, shown};
-use crate::graph_file::Listing;
+use crate::limits::MAX_NESTING;
+use crate::listing::Listing;
+use crate::options::ReadOptions;
 use foldhash::HashMap;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -40,10 +41,10 @@ struct Parser<'a> {
     content: String,
 }
 
-pub(crate) fn parse<'a>(text: &'a str, label_attribute: Option<&'a str>) -> Parsed<Listing> {
+pub(crate) fn parse<'a>(text: &'a str, options: &'a ReadOptions) -> Parsed<Listing> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    let mut parser = Parser { declared: Declared::new(label_attribute), ..Parser::default() };
+    let mut parser = Parser { declared: Declared::new(options), ..Parser::default() };
     let place = |offset: u64| &text[text.floor_char_boundary(offset as usize)..];
     loop {
         let line = place(reader.buffer_position());

@@ -1,32 +1,83 @@
-//! Matrix Market coordinate files.
+//! Matrix Market files.
 
-use crate::Names;
 use crate::cells::{Decimal, whole};
 use crate::error::{Parsed, Problem, counted, shown};
-use crate::graph_file::{Listing, check_header};
-use crate::names::Spelling;
-use crate::rows::{BLANKS, Dialect, Hashtag, chunks};
+use crate::limits::check_header;
+use crate::listing::Listing;
+use crate::matrix::{self, expect_square};
+use crate::names::Names;
+use crate::options::ReadOptions;
+use crate::rows::{Dialect, chunks};
 use crate::source::{first_content, lines};
 use crate::table::in_parallel;
 use graph::EdgeList;
 
-pub(crate) fn parse(text: &str) -> Parsed<Listing> {
-    let declared_width = banner(lines(text.trim_start()).next().unwrap_or_default())?;
+enum Layout {
+    /// With the number of columns in an entry, if a banner gives it.
+    Coordinates(Option<usize>),
+    /// Column by column; only from the diagonal down if it is symmetric.
+    Array { symmetric: bool },
+}
+
+pub(crate) fn parse(text: &str, options: &ReadOptions) -> Parsed<Listing> {
+    let layout = banner(lines(text.trim_start()).next().unwrap_or_default())?;
     let (header, body) =
         first_content(text).ok_or_else(|| Problem::new("the size line is missing"))?;
     let sizes: Option<Vec<_>> = header.split_whitespace().take(4).map(whole).collect();
-    let Some(&[n, columns, entries]) = sizes.as_deref() else {
-        return Err(Problem::at(header, "expected the numbers of rows, columns and entries"));
-    };
-    if n != columns {
-        let cause = format!("the matrix is {n} × {columns}, and a graph's must be square");
-        return Err(Problem::at(header, cause));
+    if let Some(&[rows, columns, ..]) = sizes.as_deref() {
+        expect_square(rows, columns).map_err(|cause| Problem::at(header, cause))?;
     }
+    match (layout, sizes.as_deref()) {
+        (Layout::Coordinates(width), Some(&[n, _, entries])) => {
+            let listing = coordinates(header, body, [n, entries], width)?;
+            matrix::check_weights(&listing, options).map(|()| listing)
+        }
+        (Layout::Array { symmetric }, Some(&[n, _])) => array(header, body, n, symmetric, options),
+        _ => Err(Problem::at(header, "expected the numbers of rows, columns and any coordinates")),
+    }
+}
+
+fn check_count(header: &str, declared: u64, found: usize) -> Parsed<()> {
+    if found as u64 == declared {
+        return Ok(());
+    }
+    let fault = if (found as u64) < declared { "is truncated" } else { "is too long" };
+    Err(Problem::at(
+        header,
+        format!("the file {fault}: it declares {declared} entries and has {found}"),
+    ))
+}
+
+fn array(
+    header: &str,
+    body: &str,
+    n: u64,
+    symmetric: bool,
+    options: &ReadOptions,
+) -> Parsed<Listing> {
+    let (mut rows, mut values) = (Dialect::BLANK_SEPARATED.rows(body), Vec::new());
+    while rows.advance()? {
+        for cell in &rows.cells {
+            values.push(Decimal::Point.weight(cell, rows.line)?);
+        }
+    }
+    let declared = if symmetric { n.saturating_mul(n + 1) / 2 } else { n.saturating_mul(n) };
+    check_count(header, declared, values.len())?;
+    let column = |j: usize| (if symmetric { j } else { 0 }..n as usize).map(move |i| (i, j));
+    let entries = (0..n as usize).flat_map(column).zip(values).map(|((i, j), value)| (i, j, value));
+    matrix::listing(Names::from_one(n as usize), entries, options)
+}
+
+fn coordinates(
+    header: &str,
+    body: &str,
+    [n, entries]: [u64; 2],
+    declared_width: Option<usize>,
+) -> Parsed<Listing> {
     check_header(header, n, entries, body)?;
     let first_width = || first_content(body).map_or(2, |(line, _)| line.split_whitespace().count());
     let width = declared_width.unwrap_or_else(|| first_width().clamp(2, 3));
-    let dialect = Dialect { separator: BLANKS, hashtag: Hashtag::Comment };
-    let edges = in_parallel(dialect, &chunks(body), |mut rows| {
+    let edges = in_parallel(Dialect::BLANK_SEPARATED, &chunks(body), |mut rows| {
         let mut edges = EdgeList::default();
         while rows.advance()? {
             if rows.cells.len() != width {
@@ -44,30 +95,30 @@ pub(crate) fn parse(text: &str) -> Parsed<Listing> {
         }
         Ok(edges)
     })?;
-    let names = Names::new(Spelling::Run(1..n as usize + 1), true);
-    let listing = Listing::new(names, edges, (width == 3).then(|| "the entries".to_owned()));
-    let found = listing.record_count() as u64;
-    if found != entries {
-        let fault = if found < entries { "is truncated" } else { "is too long" };
-        let cause = format!("the file {fault}: it declares {entries} entries and has {found}");
-        return Err(Problem::at(header, cause));
-    }
-    Ok(listing)
+    let listing = Listing::new(
+        Names::from_one(n as usize),
+        edges,
+        (width == 3).then(|| "the entries".to_owned()),
+    );
+    check_count(header, entries, listing.record_count()).map(|()| listing)
 }
 
-/// The number of columns in an entry, if `line` is a banner.
-fn banner(line: &str) -> Parsed<Option<usize>> {
+fn banner(line: &str) -> Parsed<Layout> {
     let lower = line.trim_start_matches('%').to_lowercase();
     let cause = match lower.split_whitespace().take(6).collect::<Vec<_>>()[..] {
-        ["matrixmarket", _, "array", ..] => "a dense matrix is not read: save it as coordinates",
         ["matrixmarket", _, _, "complex", ..] => "complex numbers cannot be weights",
         ["matrixmarket", .., "skew-symmetric"] => "a skew-symmetric matrix has negative weights",
-        ["matrixmarket", "matrix", "coordinate", "pattern", ..] => return Ok(Some(2)),
-        ["matrixmarket", "matrix", "coordinate", _, ..] => return Ok(Some(3)),
+        ["matrixmarket", "matrix", "array", _, symmetry] => {
+            return Ok(Layout::Array { symmetric: symmetry != "general" });
+        }
+        ["matrixmarket", "matrix", "coordinate", "pattern", ..] => {
+            return Ok(Layout::Coordinates(Some(2)));
+        }
+        ["matrixmarket", "matrix", "coordinate", _, ..] => return Ok(Layout::Coordinates(Some(3))),
         ["matrixmarket", ..] => {
             "expected a banner like %%MatrixMarket matrix coordinate real general"
         }
-        _ => return Ok(None),
+        _ => return Ok(Layout::Coordinates(None)),
     };
     Err(Problem::at(line, cause))
 }

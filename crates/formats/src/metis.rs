@@ -1,11 +1,11 @@
 //! METIS files: a line of neighbours for each vertex.
 
-use crate::Names;
 use crate::cells::{Decimal, whole};
 use crate::error::{Parsed, Problem, line_ends};
-use crate::graph_file::{Listing, check_header};
+use crate::limits::check_header;
+use crate::listing::Listing;
 use crate::matrix_market::vertex;
-use crate::names::Spelling;
+use crate::names::Names;
 use crate::source::{first_content, is_comment, lines};
 use foldhash::HashMap;
 use graph::EdgeList;
@@ -119,7 +119,7 @@ pub(crate) fn parse(text: &str) -> Parsed<Listing> {
             format!("the header declares {} edges, and the file has {}", header.edges, arcs / 2);
         return Err(Problem::at(header.line, cause));
     }
-    let names = Names::new(Spelling::Run(1..header.vertices as usize + 1), true);
+    let names = Names::from_one(header.vertices as usize);
     let weights = header.weighted.then(|| "the neighbour lists".to_owned());
     let mut listing = Listing::new(names, vec![edges], weights);
     listing.notes.extend((header.leading > 0).then(|| "vertex weights ignored".to_owned()));

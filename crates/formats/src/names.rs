@@ -1,7 +1,8 @@
 //! What a file calls its vertices.
 
-use crate::cells::plain_integer;
-use foldhash::HashMap;
+use crate::cells::{canonical, plain_integer};
+use crate::spreadsheet::spreadsheet_plain;
+use foldhash::{HashMap, HashSet};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -13,6 +14,8 @@ pub struct Names {
     pub(crate) ids: Option<Spelling>,
     /// Whether the file gives its vertices an order, which a bare column of labels can follow.
     pub(crate) ordered: bool,
+    /// If rows of points were set aside: the names of all rows, and the row of each vertex.
+    pub(crate) all_rows: Option<(Box<Names>, Vec<usize>)>,
 }
 
 impl Names {
@@ -21,8 +24,28 @@ impl Names {
         Self::new(Spelling::Run(0..n), true)
     }
 
+    /// `1`, `2`, … `n`.
+    pub(crate) fn from_one(n: usize) -> Self {
+        Self::new(Spelling::Run(1..n + 1), true)
+    }
+
     pub(crate) fn new(spelling: Spelling, ordered: bool) -> Self {
-        Self { spelling, ids: None, ordered }
+        Self { spelling, ids: None, ordered, all_rows: None }
+    }
+
+    /// For a file that names a vertex only where it has an edge.
+    pub(crate) fn of_edges(spelling: Spelling) -> Self {
+        let ordered = matches!(spelling, Spelling::Run(_));
+        Self::new(spelling, ordered)
+    }
+
+    /// Names the vertices by `labels` if each has one of its own, and keeps the ids as well.
+    pub(crate) fn relabel<'a>(&mut self, labels: impl Iterator<Item = &'a str> + Clone) -> bool {
+        let fit = labels.clone().collect::<HashSet<_>>().len() == self.len();
+        if fit {
+            self.ids = Some(std::mem::replace(&mut self.spelling, Spelling::text(labels)));
+        }
+        fit
     }
 
     pub fn get(&self, vertex: usize) -> Cow<'_, str> {
@@ -43,6 +66,8 @@ impl Names {
             spelling: self.spelling.select(vertices),
             ids: self.ids.as_ref().map(|ids| ids.select(vertices)),
             ordered: self.ordered,
+            all_rows: (self.all_rows.as_ref())
+                .map(|(all, rows)| (all.clone(), vertices.iter().map(|&v| rows[v]).collect())),
         }
     }
 }
@@ -86,6 +111,15 @@ impl Spelling {
         }
     }
 
+    /// The vertex's name as a number, if the file numbers its vertices.
+    pub fn number(&self, vertex: usize) -> Option<usize> {
+        match self {
+            Self::Run(run) => Some(run.start + vertex),
+            Self::Numbers(numbers) => Some(numbers[vertex] as usize),
+            Self::Text { .. } => None,
+        }
+    }
+
     fn select(&self, vertices: &[usize]) -> Self {
         let vertices = vertices.iter().copied();
         match self {
@@ -95,16 +129,27 @@ impl Spelling {
         }
     }
 
-    /// The inverse of [`Self::get`].
+    /// The inverse of [`Self::get`]. It also knows a number in another spelling, and a name that was
+    /// made safe for a spreadsheet.
     pub fn finder(&self) -> impl Fn(&str) -> Option<usize> {
         let listed = if matches!(self, Self::Run(_)) { 0 } else { self.len() };
-        let vertices: HashMap<_, _> = (0..listed).map(|v| (self.get(v), v)).collect();
-        move |name| match self {
+        let mut vertices: HashMap<_, _> = (0..listed).map(|v| (self.get(v), v)).collect();
+        for v in 0..listed {
+            if let Cow::Owned(number) = canonical(&self.get(v), false) {
+                vertices.entry(number.into()).or_insert(v);
+            }
+        }
+        let exact = move |name: &str| match self {
             Self::Run(run) => {
                 let number = plain_integer(name)? as usize;
                 run.contains(&number).then(|| number - run.start)
             }
             _ => vertices.get(name).copied(),
+        };
+        move |name| {
+            exact(&spreadsheet_plain(name))
+                .or_else(|| exact(name))
+                .or_else(|| exact(&canonical(name, true)))
         }
     }
 }

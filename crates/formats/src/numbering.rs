@@ -1,11 +1,10 @@
 //! From the names in a file to the numbers `0..n`.
 
-use crate::cells::{float, is_missing, is_number, whole};
-use crate::error::{Parsed, Problem, shown};
+use crate::cells::{canonical, integer_value, is_number, plain_integer};
 use crate::names::Spelling;
 use foldhash::{HashMap, HashSet};
+use graph::EdgeList;
 use graph::buffer::positions;
-use graph::{EdgeList, Partition};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
@@ -68,17 +67,6 @@ impl<'a> Interner<'a> {
     }
 }
 
-/// The value of an integer, also if it is spelled like `007`, `-7` or `7.0`.
-pub(crate) fn integer_value(name: &str) -> Option<i128> {
-    let rounded = || float(name).filter(|x| x.fract() == 0.0 && x.abs() < 9e15).map(|x| x as i128);
-    whole(name).map(i128::from).or_else(|| name.parse().ok()).or_else(rounded)
-}
-
-/// Whether a number is spelled like `7.0` or `1e+05`.
-pub(crate) fn is_float_spelling(number: &str) -> bool {
-    number.contains('.') || number.contains("e+") || number.contains("E+")
-}
-
 /// The positions of `names` by ascending value, if all are integers.
 pub(crate) fn numeric_order(names: &[Cow<str>]) -> Option<Vec<usize>> {
     let values = names.iter().enumerate().map(|(i, name)| Some((integer_value(name)?, i)));
@@ -125,48 +113,23 @@ pub(crate) fn close_gaps(lists: &mut [EdgeList], largest: u32) -> Spelling {
     if run.len() == ids.len() { Spelling::Run(run) } else { Spelling::Numbers(ids) }
 }
 
-/// The partition with a cluster for each distinct label, given with its line. Integer labels keep
-/// their order, and `1.0` is `1`.
-pub(crate) fn classes<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Parsed<Partition> {
-    let mut known = Interner::default();
-    let mut spellings = HashMap::default();
-    let (mut numbers, mut gap) = (Vec::new(), None);
-    // Among text these may well be classes.
-    let is_word =
-        |label: &str| ["none", "null", "inf", "infinity"].contains(&&*label.to_lowercase());
-    let plain =
-        |label: &str| label.nfkc().collect::<String>().trim().trim_end_matches('.').to_lowercase();
-    for (label, line) in labels {
-        let value = is_float_spelling(label).then(|| integer_value(label)).flatten();
-        let count = known.names.len();
-        numbers.push(known.number(value.map_or(label.into(), |value| value.to_string().into())));
-        if known.names.len() > count
-            && is_missing(label)
-            && gap.is_none_or(|(first, _)| is_word(first))
-        {
-            gap = Some((label, line));
-        }
-        // Short labels such as `a` and `A` are codes, not slips.
-        if known.names.len() > count
-            && label.len() > 2
-            && let Some(other) = spellings.insert(plain(label), label)
-        {
-            let (other, label) = (shown(other), shown(label));
-            let cause = format!("the labels {other} and {label} are almost equal: respell one");
-            return Err(Problem::at(line, cause));
-        }
+/// Gives one number to all spellings of a name, and puts integers in ascending order.
+pub(crate) fn settle_names(mut known: Interner, lists: &mut [EdgeList]) -> Spelling {
+    let among_numbers = known.names.iter().all(|name| is_number(name));
+    if known.names.iter().any(|name| canonical(name, among_numbers) != *name) {
+        let names = std::mem::take(&mut known).names;
+        let merged =
+            |name: &Cow<str>| known.number(canonical(name, among_numbers).into_owned().into());
+        let numbers: Vec<_> = names.iter().map(merged).collect();
+        renumber(lists, |end| numbers[end as usize]);
     }
-    let among_numbers = known.names.iter().all(|label| is_missing(label) || is_number(label));
-    if let Some((label, line)) = gap.filter(|(label, _)| among_numbers || !is_word(label)) {
-        let cause = format!(
-            "the label {} marks a missing value: give a class, or respell it if it is one",
-            shown(label)
-        );
-        return Err(Problem::at(line, cause));
+    let names = known.names;
+    if let Some(ids) = names.iter().map(|name| plain_integer(name)).collect::<Option<Vec<_>>>() {
+        renumber(lists, |end| ids[end as usize]);
+        return close_gaps(lists, ids.into_iter().max().unwrap_or(0));
     }
-    if let Some(order) = numeric_order(&known.names) {
-        let positions = positions(&order);
-        numbers.iter_mut().for_each(|number| *number = positions[*number as usize]);
-    }
-    Ok(Partition::new(numbers))
+    let Some(order) = numeric_order(&names) else { return Spelling::text(&names) };
+    let positions = positions(&order);
+    renumber(lists, |end| positions[end as usize]);
+    Spelling::text(order.iter().map(|&i| &names[i]))
 }

@@ -1,5 +1,6 @@
 //! What a user can say about a file, on the command line and in an experiment alike.
 
+use crate::error::{Parsed, Problem};
 use crate::format::Format;
 use graph::Duplicates;
 
@@ -117,10 +118,37 @@ impl ReadOptions {
         Ok(())
     }
 
+    pub(crate) fn drops_weights(&self) -> bool {
+        self.weight.as_deref().is_some_and(is_none)
+    }
+
+    /// Refuses the options for a graph or points that are set and are not among those `allowed`
+    /// for `what`.
+    pub(crate) fn allow(&self, allowed: &str, what: &str) -> Parsed<()> {
+        let given = [
+            ("format", self.format.is_some()),
+            ("header", self.header.is_some()),
+            ("columns", self.columns.is_some()),
+            ("weight", self.weight.is_some()),
+            ("duplicates", self.duplicates.is_some()),
+            ("two-mode", self.two_mode.is_some()),
+            ("labels", self.labels.is_some()),
+        ];
+        let stray = |(name, set): &(&str, bool)| *set && allowed.split(' ').all(|a| a != *name);
+        match given.into_iter().find(stray) {
+            Some((name, _)) => Err(Problem::new(format!("--{name} does not apply to {what}"))),
+            None => Ok(()),
+        }
+    }
+
     /// Whether an option for a partition file is set, which is a mistake if no such file is given.
     pub fn describes_truth(&self) -> bool {
         self.truth_format.is_some() || self.truth_header.is_some() || self.truth_columns.is_some()
     }
+}
+
+pub(crate) fn is_none(value: &str) -> bool {
+    value.eq_ignore_ascii_case("none")
 }
 
 fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<Option<T>, String> {

@@ -1,8 +1,8 @@
 //! Splitting delimited text into rows of cells.
 
-use crate::MAX_COLUMNS;
 use crate::cells::starts_with_error;
 use crate::error::{Parsed, Problem, shown};
+use crate::limits::MAX_COLUMNS;
 use crate::source::line_length;
 use std::borrow::Cow;
 
@@ -29,8 +29,10 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
+    pub const BLANK_SEPARATED: Self = Self { separator: BLANKS, hashtag: Hashtag::Comment };
+
     pub fn rows(self, text: &str) -> Rows<'_> {
-        Rows { dialect: self, text, at: 0, line: text, cells: Vec::new() }
+        Rows { dialect: self, text, at: 0, line: text, cells: Vec::new(), written: 0 }
     }
 }
 
@@ -43,6 +45,8 @@ pub(crate) struct Rows<'a> {
     pub line: &'a str,
     /// Trimmed, unquoted, and without the empty ones at the end.
     pub cells: Vec<Cow<'a, str>>,
+    /// The number of cells with the empty ones at the end.
+    pub written: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -84,12 +88,23 @@ impl<'a> Rows<'a> {
         self.cells.get(column).map_or("", |cell| cell)
     }
 
+    /// Whether the cell in `column` stood in quotes.
+    pub fn is_quoted(&self, column: usize) -> bool {
+        match self.cells.get(column) {
+            Some(Cow::Borrowed(cell)) => {
+                let start = cell.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+                self.text.get(..start).is_some_and(|before| before.ends_with('"'))
+            }
+            unescaped => unescaped.is_some(),
+        }
+    }
+
     #[cold]
     fn hashtag_row(&mut self) -> Parsed<bool> {
         let mut alone = self.dialect.rows(&self.line[..line_length(self.line.as_bytes())]);
         let split = alone.split();
         self.skip_line();
-        self.cells = alone.cells;
+        (self.cells, self.written) = (alone.cells, alone.written);
         if self.dialect.hashtag == Hashtag::Unclear(self.cells.len()) {
             let cause = format!(
                 "{} may start a comment or be a name: put a space after the #, or quote the name",
@@ -152,6 +167,7 @@ impl<'a> Rows<'a> {
             self.at += 1;
             self.skip_padding();
         }
+        self.written = self.cells.len();
         while self.cells.pop_if(|cell| cell.is_empty()).is_some() {}
         Ok(())
     }

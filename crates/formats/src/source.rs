@@ -1,7 +1,8 @@
 //! From a path to text.
 
 use crate::error::{Parsed, Problem, ReadError};
-use crate::{MAX_BYTES, MAX_EXPANSION};
+use crate::foreign;
+use crate::limits::{MAX_BYTES, MAX_EXPANSION};
 use graph::{buffer, memory};
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +10,9 @@ use std::path::Path;
 
 /// Text up to this size is read without a look at the limits.
 const SMALL: u64 = 64 << 20;
+/// How NumPy's arrays and archives start.
+pub(crate) const NPY: &[u8] = b"\x93NUMPY";
+pub(crate) const ZIP: &[u8] = b"PK\x03\x04";
 
 /// The bytes of `path`, or of standard input for `-`, and the name for messages.
 pub(crate) fn load(path: &Path) -> Result<(Vec<u8>, String), ReadError> {
@@ -29,7 +33,7 @@ fn read_within(mut reader: impl Read, expected: u64, limit: u64) -> io::Result<V
     let limit = limit.min(memory::available() / 3).max(SMALL);
     let too_large = || {
         let cause =
-            format!("the text is larger than {} MiB, the most that can be read", limit >> 20);
+            format!("the data is larger than {} MiB, the most that can be read", limit >> 20);
         io::Error::other(cause)
     };
     if expected > limit {
@@ -38,8 +42,9 @@ fn read_within(mut reader: impl Read, expected: u64, limit: u64) -> io::Result<V
     let mut bytes = buffer::zeroed(expected as usize);
     bytes.clear();
     reader.by_ref().take(SMALL).read_to_end(&mut bytes)?;
-    // A binary stream is refused later, and need not be read to its end for that.
-    if bytes.len() as u64 == SMALL && (is_gzip(&bytes) || memchr::memchr(0, &bytes).is_none()) {
+    // Any other binary stream is refused later, and need not be read to its end for that.
+    let is_read = is_gzip(&bytes) || bytes.starts_with(NPY) || bytes.starts_with(ZIP);
+    if bytes.len() as u64 == SMALL && (is_read || memchr::memchr(0, &bytes).is_none()) {
         reader.take(limit + 1 - SMALL).read_to_end(&mut bytes)?;
     }
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
@@ -49,45 +54,35 @@ fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x1f\x8b")
 }
 
-/// Runs `parse` on the text in `bytes`, and gives its problem a file and a line.
-pub(crate) fn with_text<T>(
+/// The bytes that `reader` decompresses from `packed` of them.
+pub(crate) fn inflate(reader: impl Read, packed: usize, method: &str) -> Parsed<Vec<u8>> {
+    read_within(reader, 0, MAX_BYTES.min(MAX_EXPANSION * packed as u64)).map_err(|error| {
+        Problem::new(match error.kind() {
+            io::ErrorKind::Other => format!("after {method} decompression {error}"),
+            _ => format!("the {method} data is truncated or damaged ({error})"),
+        })
+    })
+}
+
+/// Runs `parse` on `bytes` without their gzip wrapping, and gives its problem a file and a line.
+pub(crate) fn unpacked<T>(
     bytes: &[u8],
     file: &str,
-    parse: impl FnOnce(&str) -> Parsed<T>,
+    parse: impl FnOnce(&[u8]) -> Parsed<T>,
 ) -> Result<T, ReadError> {
-    let unpacked;
+    let inflated;
     let bytes = if is_gzip(bytes) {
-        let limit = MAX_BYTES.min(MAX_EXPANSION * bytes.len() as u64);
-        unpacked = read_within(flate2::bufread::MultiGzDecoder::new(bytes), 0, limit);
-        unpacked.as_ref().map_err(|error| {
-            let cause = match error.kind() {
-                io::ErrorKind::Other => format!("after gzip decompression {error}"),
-                _ => format!("the gzip data is truncated or damaged ({error})"),
-            };
-            Problem::new(cause).locate(file, bytes)
-        })?
+        inflated = inflate(flate2::bufread::MultiGzDecoder::new(bytes), bytes.len(), "gzip")
+            .map_err(|problem| problem.locate(file, &[]))?;
+        &inflated
     } else {
         bytes
     };
-    text_of(bytes).and_then(parse).map_err(|problem| problem.locate(file, bytes))
+    parse(bytes).map_err(|problem| problem.locate(file, bytes))
 }
 
-fn text_of(bytes: &[u8]) -> Parsed<&str> {
-    const BINARY: [(usize, &[u8], &str); 8] = [
-        (0, b"PK\x03\x04", "a zip archive or an xlsx workbook: unpack it, or save it as CSV"),
-        (0, b"\xd0\xcf\x11\xe0", "an xls workbook: save it as CSV"),
-        (0, b"\xfd7zXZ", "xz data: unpack it"),
-        (0, b"\x28\xb5\x2f\xfd", "zstd data: unpack it"),
-        (4, b"1AY&SY", "bzip2 data: unpack it"),
-        (257, b"ustar\0", "a tar archive: unpack it"),
-        (0, b"\xff\xfe", "UTF-16: save it as UTF-8"),
-        (0, b"\xfe\xff", "UTF-16: save it as UTF-8"),
-    ];
-    for (offset, magic, what) in BINARY {
-        if bytes.get(offset..).is_some_and(|rest| rest.starts_with(magic)) {
-            return Err(Problem::new(format!("the file is binary, not UTF-8 text; it is {what}")));
-        }
-    }
+pub(crate) fn text_of(bytes: &[u8]) -> Parsed<&str> {
+    foreign::refuse_binary(bytes)?;
     if let Some(nul) = memchr::memchr(0, bytes) {
         return Err(Problem::at(&bytes[nul..], "a NUL byte: the file is binary, not UTF-8 text"));
     }

@@ -1,8 +1,8 @@
 //! The layout of delimited text, judged from its first rows: separator, titles and header.
 
-use crate::MAX_COLUMNS;
-use crate::cells::{Decimal, has_decimal_comma, is_missing, is_number, whole};
+use crate::cells::{Decimal, has_decimal_comma, integer_value, is_number, is_value, whole};
 use crate::error::{Parsed, Problem, counted, shown};
+use crate::limits::MAX_COLUMNS;
 use crate::rows::{BLANKS, Dialect, Hashtag, Rows, chunks, is_hashtag};
 use crate::source::{is_comment, lines};
 use foldhash::HashSet;
@@ -10,6 +10,8 @@ use rayon::prelude::*;
 use std::borrow::Cow;
 
 const SAMPLE_ROWS: usize = 200;
+/// Fewer rows than this say too little about what a column without a name holds.
+pub(crate) const TELLING_ROWS: usize = 10;
 const SAMPLE_BYTES: usize = 1 << 20;
 /// The most rows above the data, comments aside.
 const MAX_TITLES: usize = 10;
@@ -41,15 +43,33 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// `is_header` knows a header by its words. Other headers show as text above numbers.
-    pub fn new(text: &'a str, is_header: impl Fn(&Cells) -> bool) -> Parsed<Self> {
-        let (mut dialect, mut sample) = find_dialect(text, &is_header);
+    /// Unless the user has `stated` whether there is a header, `is_header` knows one by its words,
+    /// and others show as text above numbers or by an empty cell before `0,1,2`.
+    pub fn new(
+        text: &'a str,
+        stated: Option<bool>,
+        is_header: impl Fn(&Cells) -> bool,
+    ) -> Parsed<Self> {
+        let is_header = |row: &Cells| match row {
+            _ if stated == Some(false) => false,
+            [corner, rest @ ..] if corner.is_empty() && counts_from_zero(rest) => true,
+            _ => is_header(row),
+        };
+        let (mut dialect, mut sample) = find_dialect(text, is_header);
         let (width, _) = usual_width(&sample[sample.len() / 2..]);
-        if lacks_corner(&sample, width) {
+        if stated != Some(false) && lacks_corner(&sample, width) {
             sample[0].cells.insert(0, "".into());
         }
-        let (titles, has_header) = find_top(&sample, width, &is_header);
-        let header = sample.drain(..titles + usize::from(has_header)).nth(titles);
+        let (titles, has_header) = match (stated, find_top(&sample, width, is_header)) {
+            (Some(false), _) => (0, false),
+            (Some(true), (titles @ 1.., false)) if sample[titles - 1].cells.len() > 1 => {
+                (titles - 1, true)
+            }
+            (Some(true), (titles, _)) => (titles, true),
+            (None, found) => found,
+        };
+        let top = sample.len().min(titles + usize::from(has_header));
+        let header = sample.drain(..top).nth(titles);
         let Some(first) = sample.first() else {
             return Err(Problem::new("the file has no rows of data"));
         };
@@ -96,6 +116,45 @@ impl<'a> Table<'a> {
         in_parallel(self.dialect, &chunks(self.body()), parse)
     }
 
+    /// The header's cells; none if there is no header.
+    pub fn headings(&self) -> &Cells<'a> {
+        self.header.as_ref().map_or(&[], |header| &header.cells)
+    }
+
+    /// The header, or else the first row.
+    pub fn top(&self) -> &Row<'a> {
+        self.header.as_ref().unwrap_or(&self.sample[0])
+    }
+
+    /// The sample's values in `column`, if all are integers.
+    pub fn integers(&self, column: usize) -> Option<Vec<i128>> {
+        self.sample.iter().map(|row| integer_value(row.cell(column))).collect()
+    }
+
+    /// Whether the sample's `column` runs 0, 1, 2 … or 1, 2, 3 ….
+    pub fn counts_rows(&self, column: usize) -> bool {
+        self.integers(column).is_some_and(|values| {
+            (0..=1).contains(&values[0])
+                && values.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+        })
+    }
+
+    /// The line of the first row that passes `test`, after `skip` rows.
+    pub fn find_row(
+        &self,
+        skip: usize,
+        mut test: impl FnMut(&Rows<'a>) -> bool,
+    ) -> Option<&'a str> {
+        let (mut rows, mut seen) = (self.rows(), 0);
+        while rows.advance().ok()? {
+            seen += 1;
+            if seen > skip && test(&rows) {
+                return Some(rows.line);
+            }
+        }
+        None
+    }
+
     /// `column 3`, with its name if it has one.
     pub fn column(&self, column: usize) -> String {
         match self.header.as_ref().map(|header| header.cell(column)) {
@@ -117,6 +176,11 @@ pub(crate) fn in_parallel<'a, T: Send>(
 ) -> Parsed<Vec<T>> {
     let parts: Vec<_> = chunks.par_iter().map(|chunk| parse(dialect.rows(chunk))).collect();
     parts.into_iter().collect()
+}
+
+/// Whether the cells are 0, 1, 2 …, as pandas heads columns that have no name.
+pub(crate) fn counts_from_zero(cells: &Cells) -> bool {
+    !cells.is_empty() && cells.iter().zip(0..).all(|(cell, column)| whole(cell) == Some(column))
 }
 
 pub(crate) fn mostly(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
@@ -176,11 +240,19 @@ fn find_dialect(text: &str, is_header: impl Fn(&Cells) -> bool) -> (Dialect, Vec
     let Some(marked) = marked.filter(|best| 2 * split_rows(best) >= best.1.len().max(1)) else {
         return blanks;
     };
-    // Numbers aligned with tabs, and blanks around a decimal comma or a Python dictionary.
+    // The commas in a Python dictionary separate no cells.
+    let has_dictionary = |row: &Row| {
+        row.cell(2).starts_with('{')
+            && row.cell(2).ends_with('}')
+            && !row.cell(0).contains(marked.0.separator as char)
+    };
+    if !is_headed(&marked.1) && mostly(&blanks.1, has_dictionary) {
+        return blanks;
+    }
+    // Numbers aligned with tabs, and blanks around a decimal comma.
     let reads_well = |row: &Row| {
         (is_number(row.cell(0)) && is_number(row.cell(1)))
             || has_decimal_comma(row.cell(2)) && !row.cell(1).contains([',', ';', '|'])
-            || row.cell(2).starts_with('{')
     };
     let ((width, agreeing), (marked_width, marked_agreeing)) =
         (usual_width(&blanks.1), usual_width(&marked.1));
@@ -221,10 +293,7 @@ fn find_top(rows: &[Row], width: usize, is_header: impl Fn(&Cells) -> bool) -> (
         !rows[i].cells.is_empty() && !rows[i].cells.iter().take(2).any(recurs)
     };
     let is_text = |i: usize| {
-        let has_value = |&column: &usize| {
-            let cell = rows[i].cell(column);
-            is_number(cell) || is_missing(cell)
-        };
+        let has_value = |&column: &usize| is_value(rows[i].cell(column));
         let stands_out = !numeric.is_empty() || (rows[i].cells.len() == 1 && width > 1);
         // An empty corner heads a column of row names.
         let has_corner = rows[i].cells.len() > 2 && rows[i].cell(0).is_empty();

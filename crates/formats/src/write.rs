@@ -1,6 +1,8 @@
 //! Writing graphs and partitions. Each writer buffers and flushes by itself.
 
-use crate::Names;
+use crate::cells::is_missing_name;
+use crate::names::Names;
+use crate::spreadsheet::spreadsheet_safe;
 use graph::{CHUNK_ROWS, Graph, Partition};
 use rayon::prelude::*;
 use std::io::{self, Write};
@@ -38,7 +40,7 @@ pub fn write_partition(partition: &Partition, mut out: impl Write) -> io::Result
     })
 }
 
-/// CSV `vertex,cluster` with the names verbatim, and an empty cluster for `None`.
+/// CSV `vertex,cluster` with [`spreadsheet_safe`] names, and an empty cluster for `None`.
 ///
 /// # Panics
 /// Unless there is a label for each name.
@@ -46,9 +48,11 @@ pub fn write_labels(names: &Names, labels: &[Option<u32>], mut out: impl Write) 
     assert_eq!(names.len(), labels.len(), "each vertex needs a label or none");
     write_rows(&mut out, "vertex,cluster", labels.len(), |text, v| {
         let name = names.get(v);
+        let name = spreadsheet_safe(&name);
         let needs_quotes = name.contains([',', ';', '|', '\t', '"', '\n', '\r'])
             || name.starts_with(['#', '%'])
-            || name.trim() != name;
+            || name.trim() != name
+            || is_missing_name(&name);
         if needs_quotes {
             write!(text, "\"{}\"", name.replace('"', "\"\""))?;
         } else {

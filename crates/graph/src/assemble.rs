@@ -14,6 +14,9 @@ const BUCKET_ARCS: usize = 1 << 16;
 const MAX_BUCKETS: usize = 512;
 /// Edges are dealt in pieces of this many.
 const PIECE_EDGES: usize = 1 << 19;
+/// Two listings of a weight agree if they differ by at most this share. It covers the last of the
+/// 15 digits that R and spreadsheets print, and a kernel that is evaluated in another order.
+const ROUNDING: f64 = 1e-12;
 
 /// Edges in any order and direction, with repeats and self-loops allowed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +41,17 @@ impl EdgeList {
         &mut self.pairs
     }
 
+    /// Gives weight 1 to every edge whose weight is not 0.
+    pub fn level_weights(&mut self) {
+        self.weights.iter_mut().for_each(|weight| *weight = f64::from(*weight != 0.0));
+    }
+
+    /// The ends and the weight of every edge, as they were pushed.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u32, f64)> {
+        let weights = self.weights.iter().copied().chain(std::iter::repeat(1.0));
+        self.pairs.iter().zip(weights).map(|(&[u, v], weight)| (u, v, weight))
+    }
+
     pub fn len(&self) -> usize {
         self.pairs.len()
     }
@@ -50,7 +64,7 @@ impl EdgeList {
 /// What to do with a pair that is listed more than once, in either direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Duplicates {
-    /// Keep one edge if the weights agree, and refuse the graph otherwise.
+    /// Keep one edge if the weights agree up to rounding, and refuse the graph otherwise.
     #[default]
     MustAgree,
     Max,
@@ -297,7 +311,7 @@ fn merge<W: Weight>(
     let (least, most) = (listings[0].get(), listings[listings.len() - 1].get());
     let sum = || listings.iter().map(|weight| weight.get()).sum::<f64>();
     match duplicates {
-        Duplicates::MustAgree if least != most => {
+        Duplicates::MustAgree if most - least > ROUNDING * most => {
             Err(GraphError::WeightsDisagree { u, v, first: least, second: most })
         }
         Duplicates::MustAgree | Duplicates::Max => Ok(most),

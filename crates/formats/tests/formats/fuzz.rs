@@ -1,9 +1,10 @@
 //! A mutation fuzzer for each parser. The tests run it briefly; for longer, run
 //! `FUZZ_SECONDS=600 cargo test -p formats fuzz -- --ignored --nocapture`.
 
-use crate::all_names;
+use crate::arrays::{floats, sparse};
+use crate::{all_names, options};
 use formats::{self as io, Format, Names, ReadError, ReadOptions};
-use graph::{Duplicates, Partition, random};
+use graph::{Partition, random};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::collections::HashSet;
@@ -15,20 +16,60 @@ const TOKENS: &str = "\n~\r~\r\n~\t~ ~,~;~|~\"~\"\"~#~#a~%~0~1~-1~007~1.0~0,5~1,
     [~]~{~}~{'weight': 2}~<~>~</~/>~&~&amp;~&#0;~<![CDATA[~]]>~<!--~-->~source~target~weight~value~id~\
     label~vertex~cluster~node~edge~graph~total~111~% sym\n~# Nodes: 3 Edges: 3\n~*Vertices";
 
+/// This target's seeds are binary, and built when it runs.
+const NUMPY: &str = "NumPy";
+
 struct Target {
     name: &'static str,
     seeds: &'static [&'static str],
     /// Reads the bytes with options that `choice` picks, and checks what it got.
-    run: fn(bytes: &[u8], choice: u8) -> Result<(), ReadError>,
+    run: fn(bytes: &[u8], choice: u16) -> Result<(), ReadError>,
 }
 
-const TARGETS: [Target; 7] = [
+const TARGETS: [Target; 13] = [
+    Target {
+        name: "dense matrix",
+        seeds: &["0 1 2 0\n1 0 1 0\n2 1 0 3\n0 0 3 0\n", ",a,b\na,0,2\nb,2,0\n"],
+        run: |bytes, choice| graph(bytes, Format::Matrix, choice),
+    },
+    Target {
+        name: "adjacency list",
+        seeds: &["0 1 2\n1 2\n3\n", "a:,b,\"c\"\nb,c\n"],
+        run: |bytes, choice| graph(bytes, Format::AdjacencyList, choice),
+    },
+    Target {
+        name: "LGL",
+        seeds: &["# a\nb 2\nc 1\n# b\nc\n# d\n"],
+        run: |bytes, choice| graph(bytes, Format::Lgl, choice),
+    },
+    Target {
+        name: "Pajek",
+        seeds: &["*Vertices 2\n1 \"a\"\n2 b\n*Edges\n1 2 1\n*Arcslist\n1 2\n*Matrix\n0 1\n1 0\n"],
+        run: |bytes, choice| graph(bytes, Format::Pajek, choice),
+    },
+    Target {
+        name: "ARFF",
+        seeds: &[
+            "@relation r\n@attribute 'x' real\n@attribute class {a,b}\n@data\n1,a\n?,'b'\n2,b\n",
+        ],
+        run: points,
+    },
+    Target {
+        name: NUMPY,
+        seeds: &[],
+        run: |bytes, choice| match choice % 4 {
+            0 => points(bytes, choice),
+            _ => graph(bytes, Format::Matrix, choice),
+        },
+    },
     Target {
         name: "edge list",
         seeds: &[
             "% sym\n% 3 3 3\n1 2 0.5\n2 3 1\n3 7 2\n",
             "Title;;\nSource;Target;Type;Weight\n\"a;\"\"b\";c;x;0,5\nc;d;;2\n",
             "# from\tto\na\tb\nb\t#c\n",
+            "user,item,count\n1,1,2\n1,2,3\n2,1,1\n3,1,1\n",
+            "0,1\n1,2\n0,2\n",
             "0 1 {'weight': 2}\n1 2 {}\n",
             ",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n",
         ],
@@ -38,6 +79,7 @@ const TARGETS: [Target; 7] = [
         name: "Matrix Market",
         seeds: &[
             "%%MatrixMarket matrix coordinate real general\n% c\n3 3 3\n1 2 .5\n2 3 1\n3 3 2\n",
+            "%%MatrixMarket matrix array real symmetric\n2 2\n0\n1\n0\n",
             "%MatrixMarket matrix coordinate pattern symmetric\n4 4 2\n2 1\n3 2\n",
         ],
         run: |bytes, choice| graph(bytes, Format::MatrixMarket, choice),
@@ -70,6 +112,7 @@ const TARGETS: [Target; 7] = [
             "0 1\n1 1\n2 2\n",
             "class\nx\ny\nx\n",
             "a;1\nc;2\n",
+            "0 1\n2\n",
         ],
         run: partition,
     },
@@ -84,13 +127,16 @@ const TARGETS: [Target; 7] = [
     },
 ];
 
-fn graph(bytes: &[u8], format: Format, choice: u8) -> Result<(), ReadError> {
-    let options = ReadOptions {
-        format: (choice & 1 == 0).then_some(format),
-        duplicates: (choice & 2 != 0).then_some(Duplicates::Sum),
-        labels: (choice & 12 == 0).then(|| "c".to_owned()),
-        ..Default::default()
-    };
+/// Up to two of the `settings`, and often none.
+fn picked(settings: &str, choice: u16) -> ReadOptions {
+    let pick = |bits: u16| settings.split(' ').nth(usize::from(bits % 24)).unwrap_or_default();
+    options(&format!("{} {}", pick(choice >> 2), pick(choice >> 9)))
+}
+
+fn graph(bytes: &[u8], format: Format, choice: u16) -> Result<(), ReadError> {
+    let settings = "duplicates=sum labels=c header=yes header=no columns=2,3 weight=none weight=3 two_mode=yes";
+    let options =
+        ReadOptions { format: (choice & 1 == 0).then_some(format), ..picked(settings, choice) };
     let file = io::parse_graph(bytes, "input", &options)?;
     let n = file.graph.vertex_count();
     assert!(n == file.names.len() && !file.summary().contains('\n'));
@@ -115,23 +161,22 @@ fn assert_labels_read_back(names: &Names) {
     assert_eq!(read, Partition::new(labels.into_iter().flatten().collect()));
 }
 
-fn partition(bytes: &[u8], choice: u8) -> Result<(), ReadError> {
+fn partition(bytes: &[u8], choice: u16) -> Result<(), ReadError> {
+    let settings = "truth_header=yes truth_header=no truth_columns=2,1 truth_columns=2 \
+                    truth_format=pairs truth_format=labels truth_format=communities";
     let labelled = "graph [ node [ id 0 label a ] node [ id 1 label b ] node [ id 2 label c ] ]";
     let names = if choice & 1 == 0 { Names::numbered(3) } else { crate::read(labelled)?.names };
     assert_eq!(
-        io::parse_partition(bytes, "input", &names, &[0, 2], &Default::default())?.vertex_count(),
+        io::parse_partition(bytes, "input", &names, &[0, 2], &picked(settings, choice))?
+            .vertex_count(),
         2
     );
     Ok(())
 }
 
-fn points(bytes: &[u8], choice: u8) -> Result<(), ReadError> {
-    let label = [None, Some("last"), Some("2"), Some("class")][usize::from(choice % 4)];
-    let file = io::parse_points(
-        bytes,
-        "input",
-        &ReadOptions { labels: label.map(String::from), ..Default::default() },
-    )?;
+fn points(bytes: &[u8], choice: u16) -> Result<(), ReadError> {
+    let settings = "labels=last labels=2 labels=class labels=none header=yes header=no columns=1-2";
+    let file = io::parse_points(bytes, "input", &picked(settings, choice))?;
     assert!(file.points.values().iter().all(|x| x.is_finite()) && !file.summary().contains('\n'));
     assert!(file.points.count() > 0 && file.names.len() == file.points.count());
     assert!(file.truth.is_none_or(|truth| truth.vertex_count() == file.points.count()));
@@ -165,6 +210,12 @@ fn fuzz(target: &Target, seed: u64, go_on: impl Fn(usize) -> bool) -> (usize, us
     let mut stream = random::stream(seed, target.name);
     let tokens: Vec<_> = TOKENS.split('~').collect();
     let mut corpus: Vec<_> = target.seeds.iter().map(|seed| seed.as_bytes().to_vec()).collect();
+    if target.name == NUMPY {
+        corpus.push(floats("2, 2", &[0.0, 1.0, 1.0, 0.0]));
+        corpus.push(floats("3, 2", &[0.0, 1.0, 1.0, 2.0, 2.0, 3.0]));
+        corpus.push(sparse("csr", [("indptr", &[0, 1, 3, 3]), ("indices", &[1, 0, 2])]));
+    }
+    let seeds = corpus.len();
     let (mut messages, mut executions, mut accepted) = (HashSet::new(), 0, 0);
     while go_on(executions) {
         executions += 1;
@@ -195,9 +246,9 @@ fn fuzz(target: &Target, seed: u64, go_on: impl Fn(usize) -> bool) -> (usize, us
                 messages.insert(wording.replace(char::is_numeric, ""))
             }
         };
-        if is_new && bytes.len() < 1000 {
+        if is_new && bytes.len() < 2000 {
             if corpus.len() == MAX_CORPUS {
-                corpus.swap_remove(stream.random_range(target.seeds.len()..MAX_CORPUS));
+                corpus.swap_remove(stream.random_range(seeds..MAX_CORPUS));
             }
             corpus.push(bytes);
         }

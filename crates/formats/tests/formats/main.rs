@@ -1,13 +1,16 @@
 //! Reading and writing files.
 
+mod arrays;
+mod doubts;
 mod edge_lists;
-mod formats;
 mod fuzz;
+mod graph_formats;
+mod matrices;
 mod partitions;
 mod points;
 mod round_trips;
 
-use formats::{GraphFile, Names, ReadError, parse_graph};
+use formats::{GraphFile, Names, ReadError, ReadOptions, parse_graph};
 use proptest::test_runner::{Config, RngSeed};
 use std::fmt::Debug;
 
@@ -19,6 +22,19 @@ fn read(text: impl AsRef<[u8]>) -> Result<GraphFile, ReadError> {
     parse_graph(text.as_ref(), "input", &Default::default())
 }
 
+/// From `name=value name=value`.
+fn options(settings: &str) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    for (name, value) in settings.split_whitespace().filter_map(|setting| setting.split_once('=')) {
+        options.set(name, value).unwrap();
+    }
+    options
+}
+
+fn read_with(text: impl AsRef<[u8]>, settings: &str) -> Result<GraphFile, ReadError> {
+    parse_graph(text.as_ref(), "input", &options(settings))
+}
+
 fn all_names(names: &Names) -> Vec<String> {
     (0..names.len()).map(|v| names.get(v).into_owned()).collect()
 }
@@ -26,7 +42,12 @@ fn all_names(names: &Names) -> Vec<String> {
 /// The edges as `u-v:weight`, by name and in vertex order.
 #[track_caller]
 fn edges_of(text: impl AsRef<[u8]>) -> String {
-    let GraphFile { graph, names, .. } = read(text).unwrap();
+    listed(read(text))
+}
+
+#[track_caller]
+fn listed(file: Result<GraphFile, ReadError>) -> String {
+    let GraphFile { graph, names, .. } = file.unwrap();
     let edges = graph.edges().map(|(u, v, w)| format!("{}-{}:{w}", names.get(u), names.get(v)));
     edges.collect::<Vec<_>>().join(" ")
 }

@@ -1,4 +1,4 @@
-use crate::{assert_refused, read};
+use crate::{assert_refused, options, read};
 use formats::{Names, ReadError, parse_partition};
 
 fn labels(text: &str, names: &Names, needed: &[usize]) -> Result<Vec<u32>, ReadError> {
@@ -47,7 +47,7 @@ fn a_partition_that_does_not_fit_is_refused() {
         ("0 café\n1 cafe\u{301}\n2 bar\n", 2, "almost equal"),
         ("0 1\n1 None\n2 0\n", 2, "missing value"),
         ("0 none\n1 NA\n2 few\n", 2, "missing value"),
-        ("0 1 2\n", 1, "3 columns"),
+        ("0 1\n1 1 2\n2 2\n", 2, "overlap"),
         ("0\n1\n", 0, "2 labels does not fit 3"),
         ("graph [ node [ id 1 ] ]", 0, "GML"),
     ] {
@@ -78,4 +78,56 @@ fn ids_or_labels_may_key_a_partition() {
     assert_refused(labels(rows, &permuted, &all), 0, "both");
     assert_eq!(labels(&format!("id,cluster\n{rows}"), &permuted, &all), Ok(vec![0, 0, 1]));
     assert_eq!(labels(&format!("vertex,cluster\n{rows}"), &permuted, &all), Ok(vec![1, 0, 0]));
+}
+
+#[test]
+fn one_community_a_line() {
+    let read = |text| labels(text, &Names::numbered(4), &[0, 1, 2, 3]);
+    for text in ["0 2 3\n1\n", "3,0,2\n1\n", "0\t2\t3\n# note\n1\n", "5 6 5 5\n"] {
+        assert_eq!(read(text), Ok(vec![0, 1, 0, 0]), "{text:?}");
+    }
+    assert_eq!(read("0 3\n1 2\n"), Ok(vec![0, 1, 1, 0]));
+    assert_refused(read("0 1 2\n1 2 3\n"), 2, "overlap");
+}
+
+#[test]
+fn overlapping_clusters_are_refused() {
+    for several in ["1 2", "1;2", "\"[1, 2]\""] {
+        let text = format!("0\t1\n1\t{several}\n2\t2\n");
+        assert_refused(labels(&text, &Names::numbered(3), &[0, 1, 2]), 2, "overlap");
+    }
+    assert_refused(
+        labels("0,red\n1,red|blue\n2,blue\n", &Names::numbered(3), &[0, 1, 2]),
+        2,
+        "overlap",
+    );
+}
+
+#[test]
+fn numbers_match_in_any_spelling_and_across_gaps() {
+    let all = [0, 1, 2];
+    let floats = read("0.0 1.0\n1.0 2.0\n").unwrap().names;
+    assert_eq!(labels("0\n1\n0\n", &floats, &all), Ok(vec![0, 1, 0]));
+    let large = read("7 1e+05\n7 9\n").unwrap().names;
+    assert_eq!(labels("100000,a\n9.0,b\n7e+00,a\n", &large, &all), Ok(vec![0, 1, 0]));
+    for graph in ["0 1\n1 3\n", "1 2\n2 4\n"] {
+        let gapped = read(graph).unwrap().names;
+        assert_eq!(labels("5\n6\n6\n5\n", &gapped, &all), Ok(vec![0, 1, 0]));
+        assert_refused(labels("5\n6\n5\n", &gapped, &all), 0, "--truth-format labels");
+    }
+}
+
+#[test]
+fn options_settle_a_partition() {
+    let names = Names::numbered(3);
+    for (text, line, settings) in [
+        ("0\n5\n6\n5\n", 0, "truth_header=yes"),
+        ("0,1\n0,0\n1,1\n2,0\n", 2, "truth_header=yes"),
+        ("a,b,c\n9,0,5\n9,1,6\n9,2,5\n", 1, "truth_columns=b,c"),
+    ] {
+        let option = settings.split('=').next().unwrap().replace('_', "-");
+        assert_refused(labels(text, &names, &[0, 1, 2]), line, &option);
+        let settled = parse_partition(text.as_bytes(), "", &names, &[0, 1, 2], &options(settings));
+        assert_eq!(settled.unwrap().labels(), [0, 1, 0]);
+    }
 }

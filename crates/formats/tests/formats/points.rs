@@ -1,5 +1,5 @@
-use crate::{all_names, assert_refused};
-use formats::{PointFile, ReadError, parse_points};
+use crate::{all_names, assert_refused, options};
+use formats::{PointFile, ReadError, parse_partition, parse_points};
 
 fn read(text: &str, label_column: Option<&str>) -> Result<PointFile, ReadError> {
     parse_points(
@@ -36,10 +36,8 @@ fn ids_name_the_points() {
     assert_eq!(file.summary(), "2 points in 2 dimensions; names from column 1 \"Id\"");
     assert_eq!(all_names(&read("0.5\n2\n", None).unwrap().names), ["0", "1"]);
     let counted: String = (1..=20).map(|row| format!("{row} 0.{row} {}\n", row % 2)).collect();
-    let summary = read(&counted, None).unwrap().summary();
-    assert!(summary.contains("2 dimensions") && summary.contains("--labels last"), "{summary}");
-    let headed = read(&format!("No x class\n{counted}"), None).unwrap();
-    assert_eq!((headed.points.dimension(), &*headed.names.get(0)), (1, "1"));
+    let named = read(&format!("SampleID x class\n{counted}"), None).unwrap();
+    assert_eq!((named.points.dimension(), &*named.names.get(0)), (1, "1"));
     assert_refused(read(&format!("x class\n{counted}"), None), 1, "one cell short");
     assert_eq!(read(&format!("x y z\n{counted}"), None).unwrap().points.dimension(), 3);
     let with_classes = format!("0,1,2\n{}", "0.5,1.0,1\n".repeat(12));
@@ -51,9 +49,9 @@ fn ids_name_the_points() {
 #[test]
 fn doubtful_files_are_refused_with_their_line() {
     for (text, line, cause) in [
-        ("x,y\n1,2\n3,\n5,6\n", 3, "missing in column 2"),
-        ("1,2\n#DIV/0!,3\n4,5\n", 2, "not a number"),
-        ("1,2\n3,nan\n", 2, "not finite"),
+        ("x,y\n1,2\n3\n5,6\n", 3, "1 column where"),
+        ("x,y\n1,2\n3,\n5,\n", 3, "2 of 3 rows miss"),
+        ("1,2\n3,inf\n", 2, "not finite"),
         ("1,2\n3,4,5\n6,7\n8,9\n", 2, "3 columns"),
         ("1,2 cm\n3,4 cm\n", 1, "not a number"),
         ("x,y,class\n1,2,a\n3,4,\n", 3, "is empty"),
@@ -72,4 +70,80 @@ fn doubtful_files_are_refused_with_their_line() {
         assert_refused(read(text, None), line, cause);
     }
     assert_refused(read("x,y\n1,2\n", Some("3")), 0, "\"x\", \"y\", a number from 1 to 2");
+}
+
+fn read_with(text: &str, settings: &str) -> Result<PointFile, ReadError> {
+    parse_points(text.as_bytes(), "input", &options(settings))
+}
+
+/// Twelve rows, with `#` replaced by `value(row)`.
+fn rows(pattern: &str, value: fn(usize) -> usize) -> String {
+    (0..12)
+        .map(|row| {
+            pattern.replace('#', &value(row).to_string()).replace('~', &format!("{row}.5")) + "\n"
+        })
+        .collect()
+}
+
+#[test]
+fn an_id_or_a_class_is_not_taken_for_a_coordinate() {
+    let ids: [fn(usize) -> usize; 3] = [|row| row, |row| 100 + 3 * row, |row| row * 5 % 12];
+    for id in ids {
+        for (top, pattern, columns) in [("", "#,~,~", "2-3"), ("x,y,row\n", "~,~,#", "x,y")] {
+            let text = top.to_owned() + &rows(pattern, id);
+            assert_refused(read(&text, None), 1, "--columns");
+            assert_eq!(
+                read_with(&text, &format!("columns={columns}")).unwrap().points.row(1),
+                [1.5; 2]
+            );
+        }
+        let named = read(&format!("x,customerId,y\n{}", rows("~,#,~", id)), None).unwrap();
+        assert_eq!((named.points.dimension(), named.names.get(1).parse()), (2, Ok(id(1))));
+    }
+    let classes = rows("~,~,#", |row| row % 2);
+    for text in [classes.clone(), format!("a,b,outcome\n{classes}")] {
+        assert_refused(read(&text, None), 1, "--labels last");
+        assert_eq!(read(&text, Some("last")).unwrap().points.dimension(), 2);
+        assert_eq!(read(&text, Some("none")).unwrap().points.dimension(), 3);
+    }
+    assert_eq!(read(&format!("a,b,doors\n{classes}"), None).unwrap().points.dimension(), 3);
+}
+
+#[test]
+fn numbers_may_head_the_columns() {
+    let file = read("0,1,label\n0.5,1.5,1\n2.5,3.5,0\n", None).unwrap();
+    assert_eq!((file.points.count(), file.truth.unwrap().labels()), (2, &[1, 0][..]));
+    for text in ["0,1\n5,3\n2,7\n", "country,2019,2020\na,1.5,2\nb,3,4\n"] {
+        assert_refused(read(text, None), 1, "--header");
+        assert_eq!(read_with(text, "header=yes").unwrap().points.count(), 2);
+        assert_eq!(read_with(text, "header=no").unwrap().points.count(), 3);
+    }
+}
+
+#[test]
+fn rows_with_a_missing_coordinate_are_set_aside() {
+    for gap in ["", "NA", "nan", "?", "#DIV/0!"] {
+        let file = read(&format!("x,y\n1,2\n3,{gap}\n5,6\n7,8\n"), None).unwrap();
+        assert_eq!((file.points.count(), file.set_aside), (3, 1));
+        assert_eq!(all_names(&file.names), ["0", "2", "3"]);
+        assert!(file.summary().contains("1 row with a missing coordinate"));
+        for truth in
+            ["a\nb\nb\na\n", "a\nb\na\n", "3,a\n2,b\n1,b\n0,a\n", "0 3\n1 2\n", "0,a\n2,b\n3,a\n"]
+        {
+            let partition =
+                parse_partition(truth.as_bytes(), "", &file.names, &[0, 1, 2], &options(""));
+            assert_eq!(partition.unwrap().labels(), [0, 1, 0], "{truth:?}");
+        }
+    }
+}
+
+#[test]
+fn arff() {
+    let top = "% note\n@RELATION r\n@attribute 'a b' REAL\n@attribute flag {0,1}\n\
+               @attribute c numeric\n@attribute sort {'x y',z}\n@data\n";
+    let file = read(&format!("{top}1.5,0,2,'x y'\n?,0,1,z\n% note\n3, 1, 4, z\n"), None).unwrap();
+    assert_eq!((file.points.values(), file.set_aside), (&[1.5, 2.0, 3.0, 4.0][..], 1));
+    assert_eq!(file.truth.unwrap().labels(), [0, 1]);
+    assert_refused(read(&format!("{top}1,0,2,z\n1,0,2,z\n1,0,w,z\n"), None), 10, "not a number");
+    assert_refused(read(&format!("{top}{{0 1}}\n"), None), 8, "sparse");
 }

@@ -32,6 +32,7 @@ proptest! {
                 "%%MatrixMarket matrix coordinate real symmetric\n{n} {n} {m}\n{}",
                 edges(|(u, v, w)| format!("{} {} {w:e}\n", v + 1, u + 1))
             ),
+            format!("*Vertices {n}\n*Edges\n{}", edges(|(u, v, w)| format!("{} {} {w:e}\n", u + 1, v + 1))),
             format!("{n} {m} 1\n{}\n", (0..n).map(row).collect::<Vec<_>>().join("\n")),
             format!(
                 "graph [ {}{} ]",
@@ -57,7 +58,7 @@ proptest! {
     }
 
     #[test]
-    fn any_names_read_back(names in btree_set("[ab1 ,;|\t\r\n\"#%é{]{1,20}", 2..8)) {
+    fn any_names_read_back(names in btree_set("[ab1 ,;|\t\r\n\"#%é{=+@'-]{1,20}", 2..8)) {
         let quoted: Vec<_> = names.iter().map(|name| format!("\"{}\"", name.replace('"', "\"\""))).collect();
         let rows: String = quoted.windows(2).map(|pair| pair.join(",") + "\n").collect();
         let file = read(format!("source,target\n{rows}")).unwrap();
@@ -87,4 +88,14 @@ fn labels_are_plain_csv() {
     let names = read("\"Lee, Al\",bo\n").unwrap().names;
     write_labels(&names, &[Some(3), None], &mut text).unwrap();
     assert_eq!(text, b"vertex,cluster\n\"Lee, Al\",3\nbo,\n");
+}
+
+#[test]
+fn formulas_stay_text_and_read_back() {
+    let names = read("source,target\n=1+1,'=1+1\n-2,@x\n").unwrap().names;
+    let mut text = Vec::new();
+    write_labels(&names, &[0, 1, 2, 3].map(Some), &mut text).unwrap();
+    assert_eq!(text, b"vertex,cluster\n'=1+1,0\n''=1+1,1\n-2,2\n'@x,3\n");
+    let read_back = parse_partition(&text, "", &names, &[0, 1, 2, 3], &Default::default());
+    assert_eq!(read_back.unwrap().labels(), [0, 1, 2, 3]);
 }

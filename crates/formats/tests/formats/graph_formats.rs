@@ -33,7 +33,6 @@ fn matrix_market() {
     ] {
         assert_refused(read(format!("{BANNER} {rest}")), line, cause);
     }
-    assert_refused(read("%%MatrixMarket matrix array real general\n1 1\n0\n"), 1, "dense");
 }
 
 #[test]
@@ -60,7 +59,7 @@ fn metis() {
     }
     let forced = ReadOptions { format: Some("edges".parse().unwrap()), ..Default::default() };
     assert_eq!(parse_graph(b"5 6\n", "a.graph", &forced).unwrap().graph.edge_count(), 1);
-    assert!("pajek".parse::<Format>().unwrap_err().contains("graphml"));
+    assert!("gexf".parse::<Format>().unwrap_err().contains("graphml"));
 }
 
 #[test]
@@ -74,7 +73,7 @@ fn gml() {
     assert!(file.summary().contains("weight 1 for 1 edge without one"));
     assert_eq!(file.truth.unwrap().labels(), [1, 1, 0]);
     assert_refused(parse_graph(text.as_bytes(), "", &labelled("club")), 7, "\"label\", \"side\"");
-    assert_refused(parse_graph(b"1 2", "", &labelled("club")), 0, "vertex attributes");
+    assert_refused(parse_graph(b"1 2", "", &labelled("club")), 0, "--labels does not apply");
     let twins =
         "graph [ node [ id 0 label a ] node [ id 1 label a ] edge [ source 0 target 1 value 3 ] ]";
     assert_eq!(edges_of(twins), "0-1:3");
@@ -123,4 +122,38 @@ fn graphml() {
         assert_refused(read(wrap(graph)), 2, cause);
     }
     assert_refused(read("<?xml version='1.0'?><gexf></gexf>"), 1, "GEXF");
+}
+
+#[test]
+fn pajek() {
+    let top = "*Network demo\n*Vertices 3\n1 \"Ann Lee\" 0.1 0.2\n3 cy\n2 bo\n";
+    for body in [
+        "*Edges\n1 2 c Blue\n*Arcs\n3 2 1.0\n",
+        "*Edgeslist\n2 1 3\n",
+        "*Matrix\n0 1 0\n1 0 1\n0 1 0\n",
+    ] {
+        assert_eq!(edges_of(format!("{top}{body}")), "Ann Lee-bo:1 bo-cy:1");
+    }
+    assert_eq!(edges_of("*vertices 3\n*edges\n1 3 2.5\n"), "1-3:2.5");
+    assert_refused(read(format!("{top}*Edges\n1 4\n")), 7, "from 1 to 3");
+    assert_refused(read(format!("{top}*Matrix\n0 1 0\n")), 0, "truncated");
+    assert_refused(read("*Vertices 999999999\n*Edges\n1 2\n"), 0, "limit");
+}
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    for (bytes, line, name) in [
+        (&b"MATLAB 5.0 MAT-file\0"[..], 0, "MATLAB"),
+        (b"\x89HDF\r\n", 0, "HDF5"),
+        (b"PAR1\x15\x04", 0, "Parquet"),
+        (b"\x80\x04\x95", 0, "pickle"),
+        (b"X\n\0\0\0\x03", 0, "R data"),
+        (b"/* Created by igraph */\ngraph {\n", 1, "DOT"),
+        (b"c note\np max 3 2\n", 1, "DIMACS"),
+        (b"+1 1:0.5 3:2\n-1 2:1\n", 1, "LIBSVM"),
+        (b">>graph6<<Bw\n", 1, "graph6"),
+    ] {
+        assert_refused(read(bytes), line, name);
+    }
+    assert_refused(parse_graph(b"1 pp 2\n", "a.sif", &Default::default()), 0, "SIF");
 }
