@@ -6,11 +6,15 @@ use crate::polynomial::{Damping, Polynomial};
 use crate::projection::Projection;
 use crate::recurrence::Workspace;
 
+/// Probes that share a product: a cache line in single precision.
 const PANEL_WIDTH: usize = 16;
+/// Enough to narrow `[0, 2]` to rounding error.
 const MAX_BISECTIONS: usize = 50;
 
 /// Estimates how many eigenvalues lie below a point, as the trace of a Jackson–Chebyshev low-pass
-/// filter. The filter's step is about `π / order` wide, and a count `c` has a standard error of up
+/// filter (the kernel polynomial method: Weiße et al., Rev. Mod. Phys. 78, 2006).
+///
+/// The filter's step is about `π / order` wide, and a count `c` has a standard error of up
 /// to `√(2c / probes)`.
 #[derive(Clone, Debug)]
 pub struct EigenvalueCounter {

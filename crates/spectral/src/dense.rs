@@ -8,12 +8,20 @@ use graph::{CHUNK_ROWS, Points};
 use rand::RngExt;
 use rayon::prelude::*;
 
-/// The least eigenvalue of a unit-diagonal Gram matrix that one whitening can be trusted with.
+/// The least eigenvalue of a unit-diagonal Gram matrix that one whitening can be trusted with: it
+/// still has six digits.
 const WELL_CONDITIONED: f64 = 1e-10;
+/// An eigenvalue of that matrix below this is rounding error, and may be negative.
+const NOISE: f64 = 1e-15;
+/// A whitening recovers about eight digits, so three undo any filter. The rest are for random columns.
 const MAX_WHITENINGS: u64 = 8;
-/// Partial Gram matrices are kept for at most this many groups of rows.
+/// Partial Gram matrices are kept for at most this many groups of rows, which bounds their memory
+/// and still occupies many threads.
 const MAX_GROUPS: usize = 64;
+/// Rows that are transformed together, so that their copy stays in the cache.
+const CACHED_ROWS: usize = 256;
 
+/// The points as the rows of a matrix, without a copy.
 pub fn view(points: &Points) -> MatRef<'_, f64> {
     view_rows(points.values(), points.dimension())
 }
@@ -22,7 +30,7 @@ fn view_rows(values: &[f64], width: usize) -> MatRef<'_, f64> {
     MatRef::from_row_major_slice(values, values.len() / width, width)
 }
 
-/// `aᵀ b`.
+/// `aᵀ b`, at `O(n p q)` for `n` rows and `p` and `q` columns.
 ///
 /// # Panics
 /// Unless both have the same number of rows.
@@ -41,7 +49,10 @@ pub(crate) fn gram_parts(n: usize) -> usize {
     n.div_ceil(CHUNK_ROWS).min(MAX_GROUPS)
 }
 
-/// `points · matrix`.
+/// `points · matrix`, at `O(n p q)` for `n` points and a `p × q` matrix.
+///
+/// # Panics
+/// Unless the matrix has a row for each coordinate.
 pub fn times(points: &Points, matrix: MatRef<'_, f64>) -> Points {
     let mut product = Points::zeros(points.count(), matrix.ncols());
     let outputs = product.values_mut().par_chunks_mut(CHUNK_ROWS * matrix.ncols());
@@ -58,7 +69,7 @@ pub(crate) fn multiply_rows(output: &mut [f64], input: &[f64], matrix: MatRef<'_
 
 /// `rows ← rows · square`, through a scratch buffer that stays in the cache.
 pub(crate) fn transform_rows(rows: &mut [f64], square: MatRef<'_, f64>, scratch: &mut Vec<f64>) {
-    for piece in rows.chunks_mut(256 * square.ncols()) {
+    for piece in rows.chunks_mut(CACHED_ROWS * square.ncols()) {
         scratch.clear();
         scratch.extend_from_slice(piece);
         multiply_rows(piece, scratch, square);
@@ -71,6 +82,10 @@ fn transform(points: &mut Points, square: MatRef<'_, f64>) {
 }
 
 /// The eigenvalues, ascending, and eigenvectors of the symmetric matrix with this lower triangle.
+/// It is faer's solver, at `O(n³)`.
+///
+/// # Errors
+/// [`SpectralError::Breakdown`] if an entry is not finite, or the solver does not converge.
 pub fn symmetric_eigen(matrix: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f64>), SpectralError> {
     let eigen =
         finite(matrix)?.self_adjoint_eigen(Side::Lower).map_err(|_| SpectralError::Breakdown)?;
@@ -78,6 +93,10 @@ pub fn symmetric_eigen(matrix: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f64>), 
 }
 
 /// The orthogonal polar factor `U Vᵀ`: the matrix with orthonormal columns nearest to `matrix`.
+/// It comes from the singular value decomposition `U Σ Vᵀ`, at `O(n p²)` for `n ≥ p`.
+///
+/// # Errors
+/// [`SpectralError::Breakdown`] if an entry is not finite, or the decomposition does not converge.
 pub fn polar(matrix: MatRef<'_, f64>) -> Result<Mat<f64>, SpectralError> {
     let svd = finite(matrix)?.thin_svd().map_err(|_| SpectralError::Breakdown)?;
     Ok(svd.U() * svd.V().transpose())
@@ -88,7 +107,11 @@ fn finite(matrix: MatRef<'_, f64>) -> Result<MatRef<'_, f64>, SpectralError> {
 }
 
 /// Replaces the columns by an orthonormal basis of their span, completed at random if they are
-/// dependent. There must be no more columns than rows.
+/// dependent. It is two passes of SVQB (Stathopoulos and Wu, SIAM J. Sci. Comput. 23, 2002), at
+/// `O(n p²)` for `p` columns.
+///
+/// # Errors
+/// [`SpectralError::Breakdown`] if an entry is not finite, or there are more columns than rows.
 pub fn orthonormalize(block: &mut Points) -> Result<(), SpectralError> {
     for _ in 0..2 {
         let (whitening, _) = whiten(block, &|_| {})?;
@@ -114,7 +137,7 @@ pub(crate) fn whiten(
             Mat::from_fn(width, width, |i, j| gram[(i, j)] * scale[i] * scale[j]).as_ref(),
         )?;
         let whitening = Mat::from_fn(width, width, |i, j| {
-            scale[i] * vectors[(i, j)] / values[j].max(1e-15).sqrt()
+            scale[i] * vectors[(i, j)] / values[j].max(NOISE).sqrt()
         });
         if values[0] >= WELL_CONDITIONED {
             return Ok((whitening, values));

@@ -8,6 +8,7 @@ const CLEAR: [(f64, f64); 3] = [(5.0, 0.0), (2.0, 0.02), (1.0, 0.08)];
 /// A gap is also clear if it is this many times the mean of the next few, as it is before the bulk of
 /// a noisy block model. Random graphs without blocks reach about 5.
 const BEFORE_BULK: f64 = 10.0;
+/// More than the usual multiplicity of an eigenvalue of a symmetric shape, whose gaps are 0.
 const NEXT_FEW: usize = 5;
 
 /// The number of clusters, 2 or more, that the lowest eigenvalues of a normalised Laplacian suggest,

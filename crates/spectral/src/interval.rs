@@ -35,3 +35,10 @@ impl Interval {
 pub(crate) fn growth_rate(argument: f64) -> f64 {
     argument.max(1.0).acosh()
 }
+/// The Chebyshev polynomial of this degree, at an argument from −1 up.
+pub(crate) fn chebyshev(degree: usize, argument: f64) -> f64 {
+    match argument {
+        x if x > 1.0 => (degree as f64 * x.acosh()).cosh(),
+        x => (degree as f64 * x.max(-1.0).acos()).cos(),
+    }
+}

@@ -26,17 +26,28 @@ pub struct Laplacian<'g> {
 }
 
 impl<'g> Laplacian<'g> {
-    /// `𝓛 = I − D^(-1/2) W D^(-1/2)`.
+    /// `𝓛 = I − D^(-1/2) W D^(-1/2)`. Each constructor costs `O(n + m)` for `m` edges.
+    ///
+    /// # Errors
+    /// [`SpectralError::IsolatedVertex`] if a degree is 0.
     pub fn normalized(graph: &'g Graph) -> Result<Self, SpectralError> {
         Self::with_mass(graph, graph.degrees())
     }
 
     /// `(D − W) / scale`, where [`scale`](Self::scale) is the largest degree.
+    ///
+    /// # Errors
+    /// [`SpectralError::IsolatedVertex`] if the graph has no edge.
     pub fn combinatorial(graph: &'g Graph) -> Result<Self, SpectralError> {
         let scale = graph.degrees().iter().copied().fold(0.0, f64::max);
         Ok(Self { scale, ..Self::with_mass(graph, &vec![scale; graph.vertex_count()])? })
     }
 
+    /// `S^(-1/2) (D − W) S^(-1/2)`, with `mass` on the diagonal of `S`.
+    ///
+    /// # Errors
+    /// [`SpectralError::IsolatedVertex`] if a mass is 0.
+    ///
     /// # Panics
     /// Unless there is a mass for each vertex, and it is at least the vertex's degree.
     pub fn with_mass(graph: &'g Graph, mass: &[f64]) -> Result<Self, SpectralError> {
@@ -114,6 +125,17 @@ impl<'g> Laplacian<'g> {
         f64::EPSILON * (16.0 + longest as f64 / 4.0)
     }
 
+    /// The multiply–adds of a filter's step on one vector: one for each arc, and about 8 for each row.
+    pub(crate) fn product_cost(&self) -> f64 {
+        (2 * self.graph.edge_count() + 8 * self.size()) as f64
+    }
+
+    /// The operator with the same mass on a subgraph. None of its eigenvalues is above this one's.
+    pub(crate) fn on_subgraph<'p>(&self, part: &'p Graph) -> Result<Laplacian<'p>, SpectralError> {
+        let masses = self.root_mass.iter().zip(part.degrees());
+        Laplacian::with_mass(part, &masses.map(|(root, d)| d.max(root * root)).collect::<Vec<_>>())
+    }
+
     #[inline]
     pub(crate) fn diagonal_at(&self, row: usize) -> f64 {
         self.diagonal.as_ref().map_or(1.0, |diagonal| diagonal[row])
@@ -129,6 +151,9 @@ impl<'g> Laplacian<'g> {
 
     /// A guess at where most of the spectrum lies. By the semicircle law that is around 1, within twice
     /// the root mean square norm of the rows, of which some are sampled.
+    ///
+    /// It starts no lower than 0.1, below which a short filter gains little, and its radius is at least
+    /// 0.05, so that rounding in single precision stays small beside it.
     pub(crate) fn guess_bulk(&self) -> Interval {
         if self.diagonal.is_some() {
             return Interval { low: 0.1, high: Interval::TOP };

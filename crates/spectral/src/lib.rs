@@ -10,7 +10,7 @@
 //! let fourth = next_eigenvalue(&laplacian, &pairs, 0)?;
 //! assert!(pairs.converged() && fourth.converged);
 //! let exact = 1.0 - (4.0 * std::f64::consts::PI / n as f64).cos();
-//! assert!((fourth.value - exact).abs() <= fourth.error);
+//! assert!((fourth.value - exact).abs() <= fourth.error && fourth.low <= exact);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

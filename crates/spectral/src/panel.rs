@@ -8,6 +8,7 @@ use pulp::Simd;
 use rayon::prelude::*;
 use std::ops::{Add, Mul, Sub};
 
+/// In bytes, on x86-64 and most ARM processors.
 pub(crate) const CACHE_LINE: usize = 64;
 
 pub(crate) trait Scalar:

@@ -21,7 +21,8 @@ pub struct Polynomial {
 }
 
 impl Polynomial {
-    /// The Chebyshev series, up to degree `order`, of the step that is 1 up to `cutoff` and 0 above.
+    /// The Chebyshev series, up to degree `order`, of the step that is 1 up to `cutoff` and 0 above:
+    /// `c₀ = α/π` and `cⱼ = 2 sin(jα)/(jπ)` for `cos α = 1 − cutoff`, each times its damping factor.
     pub fn low_pass(cutoff: f64, order: usize, damping: Damping) -> Self {
         let angle = (1.0 - cutoff).clamp(-1.0, 1.0).acos();
         let span = order as f64 + 2.0;
@@ -38,7 +39,7 @@ impl Polynomial {
         Self { coefficients: (0..=order).map(|j| coefficient(j as f64)).collect() }
     }
 
-    /// The polynomial of degree `order` that equals `h` at the Chebyshev nodes.
+    /// The polynomial of degree `order` that equals `h` at the Chebyshev nodes. Costs `O(order²)`.
     pub fn interpolate(order: usize, h: impl Fn(f64) -> f64) -> Self {
         let nodes = order as f64 + 1.0;
         let angles = (0..=order).map(|node| PI * (node as f64 + 0.5) / nodes);
@@ -57,7 +58,7 @@ impl Polynomial {
         self.coefficients.iter().enumerate().map(|(j, c)| c * (j as f64 * angle).cos()).sum()
     }
 
-    /// `h(L) · signals`, at the cost of one sparse product per degree.
+    /// `h(L) · signals`, by Clenshaw's recurrence, at the cost of one sparse product per degree.
     ///
     /// # Panics
     /// Unless the signals have a row for each vertex.

@@ -7,7 +7,8 @@ use crate::panel::{
 use graph::{CHUNK_ROWS, Points};
 use pulp::{Arch, Simd, WithSimd};
 
-/// A panel of more bytes than this is prefetched, this many arcs ahead.
+/// A panel of more bytes than this has left the second-level cache. It is prefetched, enough arcs
+/// ahead to cover a read from memory.
 const PREFETCH_FROM_BYTES: usize = 1 << 20;
 const PREFETCH_DISTANCE: usize = 40;
 /// Arcs that go into separate sums, so that no addition waits for the one before.
@@ -56,7 +57,7 @@ impl Laplacian<'_> {
         );
     }
 
-    /// `L · block`.
+    /// `L · block`, at `O(n + m)` a column for `m` edges.
     ///
     /// # Panics
     /// Unless the block has a row for each vertex.

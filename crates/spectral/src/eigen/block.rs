@@ -3,19 +3,23 @@
 use crate::deflation::Deflation;
 use crate::dense::{gram, randomize, symmetric_eigen, transform_rows, whiten};
 use crate::error::SpectralError;
-use crate::interval::Interval;
+use crate::interval::{Interval, chebyshev};
 use crate::laplacian::Laplacian;
 use crate::panel::for_each_row;
 use crate::recurrence::{Precision, Recurrence, Workspace};
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 
-/// A filter may let a known eigenvector grow by this many powers of e before it is purged.
+/// A filter may let a known eigenvector grow by this many powers of e before it is purged. From a
+/// rounding error in single precision, that leaves it a small part of the correction.
 const PURGE_GROWTH: f64 = 13.0;
 
 /// Columns orthogonal to the null space. After [`Block::rayleigh_ritz`] they are Ritz vectors.
 pub(super) struct Block<'a> {
-    laplacian: &'a Laplacian<'a>,
+    pub laplacian: &'a Laplacian<'a>,
+    pub seed: u64,
+    /// The products and solves that it has had.
+    pub products: usize,
     pub vectors: Points,
     /// `L X − X Θ`.
     pub remainder: Points,
@@ -27,10 +31,14 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub fn new(laplacian: &'a Laplacian<'a>, width: usize) -> Self {
+    /// An empty block, as wide as asked if there is room for that.
+    pub fn new(laplacian: &'a Laplacian<'a>, width: usize, seed: u64) -> Self {
+        let width = width.min(laplacian.size() - laplacian.nullity());
         let [vectors, remainder] = [(); 2].map(|()| Points::zeros(laplacian.size(), width));
         Self {
             laplacian,
+            seed,
+            products: 0,
             vectors,
             remainder,
             values: Vec::new(),
@@ -44,9 +52,20 @@ impl<'a> Block<'a> {
         self.vectors.dimension()
     }
 
+    /// The dimension outside the null space.
+    pub fn room(&self) -> usize {
+        self.laplacian.size() - self.laplacian.nullity()
+    }
+
+    /// The multiply–adds of one product.
+    pub fn product_cost(&self) -> f64 {
+        self.laplacian.product_cost() * self.width() as f64
+    }
+
     /// Random columns, filtered by the Chebyshev polynomial of this degree.
-    pub fn start(&mut self, interval: Interval, degree: usize, seed: u64) {
-        randomize(&mut self.remainder, 0..self.vectors.dimension(), seed);
+    pub fn start(&mut self, interval: Interval, degree: usize) {
+        self.products += degree;
+        randomize(&mut self.remainder, 0..self.vectors.dimension(), self.seed);
         Deflation::null_space(self.laplacian).remove_from_block(&mut self.remainder);
         let mut coefficients = vec![0.0; degree];
         coefficients.push(1.0);
@@ -63,9 +82,10 @@ impl<'a> Block<'a> {
 
     /// Adds as much noise as they have length to the Ritz vectors from `first` on. That brings back
     /// any eigenvector whose eigenvalue an earlier filter had a zero at.
-    pub fn stir(&mut self, first: usize, seed: u64) -> Result<(), SpectralError> {
+    pub fn stir(&mut self, first: usize) -> Result<(), SpectralError> {
         let (columns, scale) = (first..self.width(), (3.0 / self.laplacian.size() as f64).sqrt());
-        randomize(&mut self.remainder, columns.clone(), graph::random::derive(seed, "stir"));
+        let seed = self.fresh_seed("stir");
+        randomize(&mut self.remainder, columns.clone(), seed);
         for (row, noise) in self.vectors.rows_mut().zip(self.remainder.rows()) {
             columns.clone().for_each(|column| row[column] += scale * noise[column]);
         }
@@ -88,13 +108,18 @@ impl<'a> Block<'a> {
     }
 
     /// Adds random columns up to `width`.
-    pub fn widen(&mut self, width: usize, seed: u64) {
-        let old = std::mem::replace(self, Self::new(self.laplacian, width)).vectors;
-        randomize(&mut self.vectors, old.dimension()..width, seed.wrapping_add(width as u64));
-        self.vectors
-            .rows_mut()
-            .zip(old.rows())
-            .for_each(|(row, old)| row[..old.len()].copy_from_slice(old));
+    pub fn widen(&mut self, width: usize) -> Result<(), SpectralError> {
+        let wide = Self { products: self.products, ..Self::new(self.laplacian, width, self.seed) };
+        let (seed, old) = (self.fresh_seed("widen"), std::mem::replace(self, wide).vectors);
+        randomize(&mut self.vectors, old.dimension()..width, seed);
+        let rows = self.vectors.rows_mut().zip(old.rows());
+        rows.for_each(|(row, old)| row[..old.len()].copy_from_slice(old));
+        self.rayleigh_ritz()
+    }
+
+    /// A seed for noise that the block has not had before.
+    fn fresh_seed(&self, purpose: &str) -> u64 {
+        graph::random::derive(self.seed, purpose).wrapping_add(self.products as u64)
     }
 
     /// Applies the Chebyshev polynomial `T` of this degree to all but the first `locked` columns.
@@ -103,11 +128,9 @@ impl<'a> Block<'a> {
     /// computed, in single precision: its rounding errors shrink with the residuals, so the
     /// iteration still converges to double precision.
     pub fn filter(&mut self, interval: Interval, degree: usize, locked: usize) {
-        let chebyshev = |degree: usize, column: usize| match interval.argument(self.values[column])
-        {
-            x if x > 1.0 => (degree as f64 * x.acosh()).cosh(),
-            x => (degree as f64 * x.max(-1.0).acos()).cos(),
-        };
+        self.products += degree;
+        let chebyshev =
+            |degree, column: usize| chebyshev(degree, interval.argument(self.values[column]));
         let weight = |step: usize, column: usize| match step {
             _ if column < locked => 0.0,
             0 => -1.0 / interval.radius(),

@@ -1,62 +1,66 @@
-//! Preconditioned steps (Knyazev's LOBPCG, SIAM J. Sci. Comput. 23, 2001).
+//! The strategy for graphs that are slow only in their thin parts: steps that a spanning forest
+//! preconditions (Knyazev's LOBPCG, SIAM J. Sci. Comput. 23, 2001).
 //!
-//! The top of the spectrum of `D − W` is set by the largest degree, and its low eigenvectors often
-//! live on the smallest. A polynomial then needs a huge degree; dividing by the diagonal does not.
+//! A long tail on an expander has low eigenvalues that a polynomial needs a huge degree to tell
+//! apart, and the expander has no small factor. The same holds for `D − W` with very unequal degrees,
+//! whose low eigenvectors live on the smallest. The forest's matrix is near `L` on both.
 
 use super::block::Block;
+use super::forest::Forest;
+use super::pairs::Solver;
+use super::strategy::{Need, Strategy};
 use crate::dense::{gram, randomize, times};
 use crate::error::SpectralError;
-use crate::laplacian::Laplacian;
+use crate::interval::Interval;
 use crate::panel::for_each_row;
 use graph::Points;
+use std::rc::Rc;
 
-/// The steps pay if a wanted vector sees a diagonal below this on average.
-const LOW_DIAGONAL: f64 = 0.02;
-/// If these do not suffice, the block is too narrow.
-const MOST_STEPS: usize = 250;
-/// A step multiplies this many blocks: the vectors, their corrections and their last moves.
+/// A step works on this many blocks: the vectors, their corrections and their last moves.
 pub(super) const BLOCKS: usize = 3;
+/// A run takes about as long as this many products of a filter: some 40 steps, each worth 15.
+pub(super) const USUAL_PRODUCTS: f64 = 600.0;
+/// The powers of e that a step gains even in a slow run.
+const STEP_GAIN: f64 = 0.15;
+/// At that rate these steps reach rounding level. If they do not, the block is too narrow.
+const MOST_STEPS: usize = 250;
+/// The wide block is ill-conditioned, and its rotation leaves noise of up to this size in the
+/// residuals. From there on, a short filter follows each step and cuts the noise some fifteenfold.
+const NOISY: f64 = 3e-13;
+const SMOOTH_FROM: f64 = 0.02;
+const SMOOTHING_DEGREE: usize = 17;
 
 pub(super) struct Descent<'a> {
-    laplacian: &'a Laplacian<'a>,
+    forest: Rc<Forest>,
     wide: Block<'a>,
     moves: Points,
     steps: usize,
 }
 
 impl<'a> Descent<'a> {
-    pub fn if_faster(
-        laplacian: &'a Laplacian<'a>,
-        block: &Block,
-        column: usize,
-        seed: u64,
-    ) -> Option<Self> {
-        let (diagonal, width) = (laplacian.diagonal.as_ref()?, block.width());
-        let seen: f64 =
-            block.vectors.rows().zip(diagonal).map(|(row, d)| d * row[column].powi(2)).sum();
-        (seen < LOW_DIAGONAL && BLOCKS * width <= laplacian.size() - laplacian.nullity()).then(
-            || {
-                let mut moves = Points::zeros(laplacian.size(), width);
-                randomize(&mut moves, 0..width, graph::random::derive(seed, "descent"));
-                Self { laplacian, wide: Block::new(laplacian, BLOCKS * width), moves, steps: 0 }
-            },
-        )
+    pub fn new(forest: Rc<Forest>, block: &Block<'a>) -> Self {
+        let (laplacian, width) = (block.laplacian, block.width());
+        let mut moves = Points::zeros(laplacian.size(), width);
+        randomize(&mut moves, 0..width, graph::random::derive(block.seed, "descent"));
+        Self { forest, wide: Block::new(laplacian, BLOCKS * width, block.seed), moves, steps: 0 }
+    }
+}
+
+impl Strategy for Descent<'_> {
+    fn solver(&self) -> Solver {
+        Solver::Preconditioned
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.steps >= MOST_STEPS
+    fn products_ahead(&self, _: &Block, _: &Need) -> f64 {
+        if self.steps < MOST_STEPS { USUAL_PRODUCTS } else { f64::INFINITY }
     }
 
-    pub fn step(&mut self, block: &mut Block) -> Result<(), SpectralError> {
-        let (width, laplacian, moves) = (block.width(), self.laplacian, &self.moves);
+    fn step(&mut self, block: &mut Block, need: &Need) -> Result<f64, SpectralError> {
+        self.forest.solve(&mut block.remainder);
+        let (width, parts) = (block.width(), [&block.vectors, &block.remainder, &self.moves]);
         for_each_row(self.wide.vectors.values_mut(), BLOCKS * width, |row, values| {
-            let scale = laplacian.diagonal_at(row).max(f64::EPSILON).recip();
-            let corrections = block.remainder.row(row).iter().map(|r| r * scale);
-            let all = block.vectors.row(row).iter().copied().chain(corrections);
-            values
-                .iter_mut()
-                .zip(all.chain(moves.row(row).iter().copied()))
-                .for_each(|(slot, x)| *slot = x);
+            let slots = values.chunks_exact_mut(width).zip(parts);
+            slots.for_each(|(slot, part)| slot.copy_from_slice(part.row(row)));
             []
         });
         self.wide.rayleigh_ritz()?;
@@ -68,7 +72,13 @@ impl<'a> Descent<'a> {
             values.iter_mut().zip(shadow.row(row)).for_each(|(x, along)| *x -= along);
             []
         });
+        if need.residual < NOISY {
+            let low = block.values[width - 1].clamp(SMOOTH_FROM, 1.0);
+            block.filter(Interval { low, high: Interval::TOP }, SMOOTHING_DEGREE, 0);
+            block.rayleigh_ritz()?;
+        }
         self.steps += 1;
-        Ok(())
+        block.products += BLOCKS;
+        Ok(STEP_GAIN)
     }
 }

@@ -1,5 +1,6 @@
 //! The dense eigensolver.
 
+use super::memory::{dense_bytes, fits};
 use super::pairs::{Found, Solver, Stop};
 use crate::dense::symmetric_eigen;
 use crate::error::SpectralError;
@@ -11,12 +12,14 @@ use graph::Points;
 /// can mix with it.
 const NULL_SHIFT: f64 = 2.5;
 
-/// Up to this many vertices the dense solver is the faster one for any `k`.
-const FASTER_UP_TO: usize = 48;
+/// A dense solve takes about as long as this many times `n³` multiply–adds of a filter.
+const COST: f64 = 2.0;
+/// An iteration gives way to a dense solve up to this many vertices, where that takes seconds.
+const MAX_VERTICES: usize = 3000;
 
-/// Whether to solve densely from the start: on a small graph, or for a quarter of the spectrum.
-pub(super) fn is_faster(n: usize, wanted: usize) -> bool {
-    n <= FASTER_UP_TO || wanted >= n.div_ceil(4)
+/// Whether a dense solve beats `work` multiply–adds of filtering.
+pub(super) fn is_cheaper(n: usize, work: f64) -> bool {
+    n <= MAX_VERTICES && COST * (n as f64).powi(3) < work && fits(dense_bytes(n))
 }
 
 /// The solver's eigenvalues are exact for a matrix this near to the given one: the usual allowance
@@ -42,6 +45,7 @@ pub(super) fn lowest(laplacian: &Laplacian, wanted: usize) -> Result<Found, Spec
     let residuals = laplacian.residuals(&vectors, &values);
     Ok(Found {
         places: None,
+        pattern: None,
         values,
         vectors,
         residuals,

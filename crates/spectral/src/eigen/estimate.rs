@@ -1,5 +1,9 @@
 //! One eigenvalue, with what is known of its error.
 
+/// The error that is reported, over the residual. An eigenvalue that far below the Ritz value stays
+/// hidden only if the start vector has under 1/100 of its usual share of the eigenvector.
+pub(super) const SAFETY: f64 = 100.0;
+
 /// How the lower end of an [`Estimate`] is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {

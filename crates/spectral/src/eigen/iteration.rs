@@ -1,34 +1,24 @@
-//! Filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky, J. Comput. Phys. 219, 2006):
-//! when to stop, and when to change to another method or a wider block.
+//! Subspace iteration: a strategy improves the block until its residuals are small enough.
 
 use super::block::Block;
-use super::cholesky::Plan;
-use super::descent::{BLOCKS, Descent};
+use super::choice::{Chooser, Course};
 use super::direct;
-use super::filtering::Filtering;
 use super::locality::{Levels, REORDER_FROM};
 use super::memory::block_width;
-use super::pairs::{Found, Solver, Stop};
-use super::settings::{EigenSettings, RESIDUAL_FLOOR, SolverChoice};
-use super::shift_invert::Inverse;
+use super::pairs::{Found, Stop};
+use super::settings::{EigenSettings, RESIDUAL_FLOOR};
+use super::strategy::Need;
 use crate::error::SpectralError;
 use crate::laplacian::Laplacian;
 use graph::buffer::positions;
 
-/// The loss of orthonormality that the result may have.
+/// The loss of orthonormality that the result may have: a few hundred rounding errors.
 const MAX_DEFECT: f64 = 1e-13;
-/// With more products than this ahead, a factorisation is looked into.
-const SLOW_PRODUCTS: f64 = 120.0;
-/// Inverting widens the gaps only between eigenvalues near 0.
-const INVERT_BELOW: f64 = 0.2;
-/// With more products, or solves, than this ahead, the block ends inside a cluster of eigenvalues.
-const CROWDED_PRODUCTS: f64 = 4000.0;
-const CROWDED_SOLVES: f64 = 100.0;
-/// A block is not widened past this many values, and a graph not made dense past this many vertices.
-const MAX_BLOCK_VALUES: usize = 1 << 27;
-const MAX_DENSE_VERTICES: usize = 3000;
+/// A residual has stalled if steps that promised this many powers of e have not cut it to this share.
+const STALL_PROMISE: f64 = 2.0;
+const STALL_SHARE: f64 = 0.9;
 
-/// The `wanted` lowest pairs outside the null space.
+/// The `wanted` lowest pairs outside the null space, which must leave room for one more.
 pub(super) fn lowest(
     laplacian: &Laplacian,
     wanted: usize,
@@ -53,87 +43,51 @@ fn iterate(
     levels: Option<&Levels>,
     seed: u64,
 ) -> Result<Found, SpectralError> {
-    let (n, room) = (laplacian.size(), laplacian.size() - laplacian.nullity());
-    let width = block_width(wanted).min(room);
-    let widest = (8 * width).max(256).min(MAX_BLOCK_VALUES / n).min(room);
-    let mut state = Filtering::new(laplacian, settings, wanted, width);
-    let mut plan = Plan::new(levels.map_or(n / 3, |levels| levels.widest));
-    let mut descent = None;
-    // A filter has to carry news across the graph about four times.
-    let crossing = levels.map_or(0.0, |levels| 4.0 * levels.depth as f64);
-    if crossing > SLOW_PRODUCTS {
-        state.inverse = plan
-            .factorize_if_cheaper(laplacian, width, crossing * state.product_cost(), 0)
-            .map(Inverse::new);
-    }
-    state.start(seed)?;
-    let (mut last_residual, mut promised, mut steps_at_width) = (f64::INFINITY, 0.0_f64, 0);
-    let dense_allowed = settings.solver == SolverChoice::Automatic && n <= MAX_DENSE_VERTICES;
+    let mut block = Block::new(laplacian, block_width(wanted), seed);
+    let mut chooser = Chooser::new(&block, wanted, settings, levels);
+    let mut strategy = chooser.start(&mut block)?;
+    let (mut progress, rounding) = (Progress::NONE, RESIDUAL_FLOOR + laplacian.rounding_error());
     let stop = loop {
-        let residual = state.block.residuals[..state.tracked()].iter().copied().fold(0.0, f64::max);
-        let gained = (last_residual / residual).ln();
-        if residual <= state.tolerance()
-            || (residual < RESIDUAL_FLOOR + laplacian.rounding_error()
-                && promised > 2.0
-                && gained < 0.1)
-        {
-            if state.block.defects[..state.tracked()].iter().all(|&defect| defect <= MAX_DEFECT) {
+        let mut need = Need::of(&block, wanted, strategy.solver(), settings);
+        need.has_stalled = progress.has_stalled_at(need.residual);
+        if need.residual <= need.tolerance || (need.residual <= rounding && need.has_stalled) {
+            if block.defects[..need.tracked].iter().all(|&defect| defect <= MAX_DEFECT) {
                 break Stop::Converged;
             }
-            state.block.rayleigh_ritz()?;
+            block.rayleigh_ritz()?;
             continue;
-        } else if state.products >= settings.max_products {
+        } else if need.budget == 0 {
             break Stop::IterationLimit;
-        } else if gained < promised / 2.0 {
-            state.bulk = None;
         }
-        let needed = (residual / state.tolerance()).ln() + 1.0;
-        let ahead = needed / state.rate(state.interval(residual), state.tracked() - 1);
-        steps_at_width += 1;
-        let work = ahead.min(settings.max_products as f64).max(state.products as f64)
-            * state.product_cost();
-        let is_slow = ahead.max(state.products as f64) > SLOW_PRODUCTS;
-        if is_slow && descent.is_none() && state.inverse.is_none() {
-            descent = Descent::if_faster(laplacian, &state.block, wanted - 1, seed);
+        match chooser.course(&*strategy, &mut block, &need)? {
+            Course::Keep => progress.promised += strategy.step(&mut block, &need)?,
+            Course::Switch(next) => (strategy, progress) = (next, Progress::NONE),
+            Course::Widened => progress = Progress::NONE,
+            Course::SolveDensely => return direct::lowest(laplacian, wanted),
         }
-        if let Some(descent) = descent.as_mut().filter(|it| !it.is_spent()) {
-            descent.step(&mut state.block)?;
-            (promised, state.products) = (0.0, state.products + BLOCKS);
-            continue;
-        } else if is_slow && dense_allowed && steps_at_width > 2 && work > 2.0 * (n as f64).powi(3)
-        {
-            return direct::lowest(laplacian, wanted);
-        } else if is_slow
-            && state.inverse.is_none()
-            && state.block.values[wanted - 1] < INVERT_BELOW
-        {
-            state.inverse = plan
-                .factorize_if_cheaper(laplacian, state.block.width(), work, state.products)
-                .map(Inverse::new);
-            if state.inverse.is_some() {
-                // One more column may now have to converge.
-                state.block.stir(wanted, seed)?;
-                state.solve_singly()?;
-                (promised, steps_at_width) = (0.0, 0);
-                continue;
-            }
-        }
-        let crowded =
-            ahead > if state.inverse.is_some() { CROWDED_SOLVES } else { CROWDED_PRODUCTS };
-        if crowded && steps_at_width > 5 && state.block.width() < widest {
-            descent = None;
-            state.widen(widest.min(2 * state.block.width()), seed)?;
-            (promised, steps_at_width) = (0.0, 0);
-        } else {
-            promised = state.filter(residual, needed, seed)?;
-        }
-        last_residual = residual;
     };
-    let solver = match (&state.inverse, &descent) {
-        (Some(_), _) => Solver::ShiftInvert,
-        (None, Some(_)) => Solver::Preconditioned,
-        (None, None) => Solver::Chebyshev,
-    };
-    let Block { values, vectors, residuals, .. } = state.block;
-    Ok(Found { values, vectors, places: None, residuals, products: state.products, solver, stop })
+    let (solver, pattern) = (strategy.solver(), chooser.into_pattern());
+    let Block { values, vectors, residuals, products, .. } = block;
+    Ok(Found { values, vectors, places: None, residuals, products, solver, stop, pattern })
+}
+
+/// Whether the residual still falls.
+struct Progress {
+    /// The residual when it last fell, or rose above that.
+    mark: f64,
+    /// The powers of e that the steps since then should have gained.
+    promised: f64,
+}
+
+impl Progress {
+    const NONE: Self = Self { mark: f64::INFINITY, promised: 0.0 };
+
+    fn has_stalled_at(&mut self, residual: f64) -> bool {
+        if residual < STALL_SHARE * self.mark {
+            self.promised = 0.0;
+            self.mark = residual;
+        }
+        self.mark = self.mark.max(residual);
+        self.promised > STALL_PROMISE
+    }
 }

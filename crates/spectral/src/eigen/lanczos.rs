@@ -10,7 +10,7 @@
 //! 2000). For `v = z / ‖z‖` with `z` Gaussian on the complement, `γ ‖z‖` is a standard normal number.
 //! The bound fails only if that is tiny, which is one event for all steps.
 
-use super::estimate::{Estimate, Proof};
+use super::estimate::{Estimate, Proof, SAFETY};
 use super::known::Known;
 use super::locality::{REORDER_FROM, cluster_order};
 use super::pairs::Eigenpairs;
@@ -24,19 +24,29 @@ use std::ops::ControlFlow;
 
 /// A standard normal number is below this in size with a probability under 1e-12.
 const UNLIKELY: f64 = 1.25e-12;
-/// The relative residual that is enough, and the one that a small graph goes on to, for at most half
-/// as many steps again.
-const ENOUGH: f64 = 1e-6;
+/// The likely error of a Ritz value is residual² / gap. The relative gap counts as at most this, since
+/// the steps may not have split off a near eigenvalue yet.
+const TRUSTED_GAP: f64 = 1e-3;
+/// The relative residual that a small graph goes on to, for at most half as many steps again.
 const PLENTY: f64 = 1e-9;
-/// The relative value of residual² / gap that is enough. It is the error that is likely.
-const VALUE_TOLERANCE: f64 = 1e-9;
-/// The error that is reported, over the residual. An eigenvalue that far below the Ritz value stays
-/// hidden only if the start vector has under 1/100 of its usual share of the eigenvector.
-const SAFETY: f64 = 100.0;
+/// An off-diagonal entry this much smaller than the diagonal one shows that the steps have run out of
+/// directions, so the Ritz value is checked at once.
+const EXHAUSTED: f64 = 1e-6;
 /// The relative rounding error of the inner products.
 const ROUNDING: f64 = 1e-13;
 /// How large the share of the known eigenvectors may grow before they are projected out again.
+/// It moves the Ritz value by its square.
 const CONTAMINATION: f64 = 1e-5;
+
+/// The relative error of the value that is aimed at. On a large expander `μ` is at the edge of a dense
+/// bulk, where each digit takes more steps as `n` grows.
+fn usual_tolerance(n: usize) -> f64 {
+    match n {
+        ..REORDER_FROM => 1e-9,
+        REORDER_FROM..1_000_000 => 1e-6,
+        _ => 1e-4,
+    }
+}
 
 /// `μ`, which falls short of `λₖ₊₁` by no more than the pairs' residual unless they lack an
 /// eigenvector. A step costs `O(n + m)`, and there are at most `1000 + 2√n`.
@@ -46,22 +56,24 @@ pub(super) fn lowest_in_complement(
     seed: u64,
 ) -> Estimate {
     let n = laplacian.size();
+    let tolerance = pairs.settings.next_tolerance.unwrap_or(usual_tolerance(n));
     let mut best = Estimate::unbounded(0.0, f64::INFINITY, false);
     let (mut next_check, mut last_step) =
         (8, pairs.settings.max_products.min(1000 + 2 * n.isqrt()));
     let run = Run::until(laplacian, pairs, seed, |Run { matrix, .. }| {
         let (steps, (alpha, beta)) = (matrix.len(), matrix.last());
-        if steps < next_check.min(last_step) && beta > RESIDUAL_FLOOR.max(ENOUGH * alpha) {
+        if steps < next_check.min(last_step) && beta > RESIDUAL_FLOOR.max(EXHAUSTED * alpha) {
             return ControlFlow::Continue(());
         }
+        // A check reads the whole matrix, which on a small graph is as dear as several steps.
         next_check = steps + if n < REORDER_FROM { 10 + steps / 64 } else { 2 + steps / 128 };
         let Ritz { value, residual, weight } = matrix.lowest_ritz_pair();
         // A Ritz value with the weight of many eigenvalues may hide each of them that much better.
         let spread = residual * (n as f64 * weight).sqrt().max(1.0);
         let is_plenty = spread <= RESIDUAL_FLOOR + PLENTY * value || beta <= RESIDUAL_FLOOR;
-        let is_enough = is_plenty
-            || (spread <= ENOUGH * value
-                && spread * spread <= VALUE_TOLERANCE * value * (matrix.eigenvalue(1) - value));
+        let is_close = |gap: f64| spread * spread <= tolerance * value * gap;
+        let is_enough =
+            is_plenty || (is_close(TRUSTED_GAP * value) && is_close(matrix.eigenvalue(1) - value));
         let error = SAFETY * spread + pairs.residual + ROUNDING * value;
         if is_enough && !best.converged {
             last_step = if n < REORDER_FROM { steps + steps / 2 + 8 } else { steps };
@@ -75,7 +87,10 @@ pub(super) fn lowest_in_complement(
             ControlFlow::Continue(())
         }
     });
-    best.at_least(run.lower_end(best.value), Proof::Probable)
+    let low = run.lower_end(best.value);
+    // With the pairs' residual, the lower end bounds the error too.
+    let error = best.error.min(best.value - low + pairs.residual);
+    Estimate { error, ..best }.at_least(low, Proof::Probable)
 }
 
 /// A lower end for `λₖ₊₁`, from as many steps as it takes to pass `wanted`, to show that it cannot,

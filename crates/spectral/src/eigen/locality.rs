@@ -9,9 +9,10 @@ use rayon::prelude::*;
 pub(super) const REORDER_FROM: usize = 1 << 13;
 /// A graph with more than `1/EXPANDING` of its vertices at one distance has no useful levels.
 const EXPANDING: usize = 8;
-/// Rows are told apart by their length up to this one.
+/// Rows are told apart by their length up to this one. A longer row hides a mispredicted branch.
 const LENGTHS: usize = 512;
-/// The vertices of a cluster order fall into classes of at least this mean size.
+/// The vertices of a cluster order fall into classes of at least this mean size, so that a
+/// class has runs of equally long rows.
 const LEAST_CLASS: usize = 1024;
 
 /// The vertices by their distance from the first vertex of their component.

@@ -1,6 +1,6 @@
 //! How wide the solver's block is, and the memory that follows from that.
 
-use super::direct;
+use super::settings::starts_dense;
 use crate::dense::gram_parts;
 
 /// The `n × n` matrices of a dense solve: ours, and the eigensolver's copy, workspace and result.
@@ -22,6 +22,15 @@ pub(super) fn block_bytes(n: usize, width: usize) -> f64 {
     8.0 * width as f64 * (2.0 * n as f64 + squares * width as f64)
 }
 
+pub(super) fn dense_bytes(n: usize) -> f64 {
+    8.0 * DENSE_MATRICES * (n as f64).powi(2)
+}
+
+/// Whether the solver can take this much more.
+pub(super) fn fits(bytes: f64) -> bool {
+    graph::memory::fits(bytes as u64)
+}
+
 /// About the most bytes that [`lowest_eigenpairs`](crate::lowest_eigenpairs) and then
 /// [`next_eigenvalue`](crate::next_eigenvalue) need for `k` pairs on `n` vertices.
 ///
@@ -29,11 +38,8 @@ pub(super) fn block_bytes(n: usize, width: usize) -> f64 {
 /// wider block can take more, but the solver does without them unless the memory is available.
 pub fn memory_needed(n: usize, k: usize) -> u64 {
     let k = k.min(n);
-    let solver = if direct::is_faster(n, k) {
-        8.0 * DENSE_MATRICES * (n as f64).powi(2)
-    } else {
-        block_bytes(n, block_width(k + 1))
-    };
+    let solver =
+        if starts_dense(n, k) { dense_bytes(n) } else { block_bytes(n, block_width(k + 1)) };
     // The pairs are held while a second solve, for `λₖ₊₁`, makes its own.
     (solver + 8.0 * n as f64 * (2.0 * k as f64 + VALUES_PER_VERTEX)) as u64
 }

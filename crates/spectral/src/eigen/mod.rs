@@ -4,12 +4,14 @@
 //! block iteration. `λₖ₊₁` often sits at the edge of a dense bulk, where only its value comes cheaply.
 
 mod block;
-mod cholesky;
+mod chebyshev;
+mod choice;
 mod descent;
 mod direct;
 pub(crate) mod estimate;
+mod factor;
 mod faint;
-mod filtering;
+mod forest;
 mod iteration;
 mod known;
 mod lanczos;
@@ -17,8 +19,11 @@ mod locality;
 pub(crate) mod memory;
 pub(crate) mod next;
 pub(crate) mod pairs;
+mod proof;
 pub(crate) mod settings;
 mod shift_invert;
 mod sliced;
 pub(crate) mod solve;
+mod strategy;
+mod substitution;
 mod tridiagonal;

@@ -1,8 +1,10 @@
 //! What the eigensolver returns.
 
-use super::estimate::Estimate;
+use super::estimate::{Estimate, SAFETY};
+use super::factor::Pattern;
 use super::settings::EigenSettings;
 use graph::Points;
+use std::sync::Arc;
 
 /// The method that produced the eigenpairs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,11 +14,16 @@ pub enum Solver {
     Dense,
     Chebyshev,
     ShiftInvert,
-    /// Only for Laplacians other than the normalised one.
+    /// Steps that a spanning forest preconditions.
     Preconditioned,
 }
 
 impl Solver {
+    /// Whether its block converges to `λₖ₊₁` too. Where these two run, Lanczos steps would be slow.
+    pub(super) fn finds_next(self, settings: &EigenSettings) -> bool {
+        settings.expect_next && matches!(self, Self::ShiftInvert | Self::Preconditioned)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Components => "components",
@@ -47,8 +54,8 @@ pub struct Eigenpairs {
     pub values: Vec<f64>,
     /// `n × k` with orthonormal columns, the first sizeable entry of each positive.
     pub vectors: Points,
-    /// `‖L F − F Λ‖` in the Frobenius norm, plus an allowance for rounding. It bounds the error of
-    /// each value.
+    /// `‖L F − F Λ‖` in the Frobenius norm, plus an allowance for rounding. Each value is that near
+    /// to an eigenvalue.
     pub residual: f64,
     /// Products and solves with the whole block.
     pub products: usize,
@@ -59,6 +66,8 @@ pub struct Eigenpairs {
     pub(super) next: Option<Estimate>,
     /// `λₖ₊₁` is at most this.
     pub(super) next_at_most: f64,
+    /// The pattern of the factor that the solver used, which can count eigenvalues too.
+    pub(super) pattern: Option<Arc<Pattern>>,
 }
 
 impl Eigenpairs {
@@ -68,14 +77,20 @@ impl Eigenpairs {
 
     /// Whether `λₖ = λₖ₊₁` within the errors, so that the span of the vectors is not unique.
     ///
-    /// It costs nothing. The block's next Ritz value is an upper bound on `λₖ₊₁`, and a copy of `λₖ`
-    /// converges as fast as `λₖ` does. Looser settings have larger errors, and flag wider gaps.
+    /// It costs nothing. The block's next Ritz value is an upper bound on `λₖ₊₁`, and the iteration
+    /// goes on until that is either at `λₖ` or clear of it. Looser settings have larger errors, and flag wider gaps.
     pub fn degenerate(&self) -> bool {
         self.next_at_most - self.values[self.values.len() - 1] <= 2.0 * self.residual
     }
+
+    /// A bound on the error of each value. It is `residual`, unless an iteration ended inside a
+    /// cluster of eigenvalues that it did not tell apart. The lowest of those may be further off.
+    pub fn value_error(&self) -> f64 {
+        self.residual * if self.degenerate() && self.solver != Solver::Dense { SAFETY } else { 1.0 }
+    }
 }
 
-/// Ritz pairs outside the null space: the wanted ones, then at least one more if there is any.
+/// Ritz pairs outside the null space: the wanted ones, then at least one more.
 pub(super) struct Found {
     pub values: Vec<f64>,
     pub vectors: Points,
@@ -85,6 +100,7 @@ pub(super) struct Found {
     pub products: usize,
     pub solver: Solver,
     pub stop: Stop,
+    pub pattern: Option<Arc<Pattern>>,
 }
 
 impl Found {

@@ -3,6 +3,14 @@
 /// No residual is asked to fall below this: it is some fifty rounding errors.
 pub(super) const RESIDUAL_FLOOR: f64 = 1e-14;
 
+/// Up to this many vertices the dense solver is the faster one for any `k`.
+const DENSE_UP_TO: usize = 48;
+
+/// Whether to solve densely from the start: on a small graph, or for a quarter of the spectrum.
+pub(super) fn starts_dense(n: usize, wanted: usize) -> bool {
+    n <= DENSE_UP_TO || wanted >= n.div_ceil(4)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolverChoice {
     /// Dense for small graphs, for `k` near `n`, and where iterating would cost more.
@@ -22,6 +30,9 @@ pub struct EigenSettings {
     pub solver: SolverChoice,
     /// Whether [`next_eigenvalue`](crate::next_eigenvalue) will be called, so that a factorisation can serve it too.
     pub expect_next: bool,
+    /// The likely relative error at which the Lanczos steps for `λₖ₊₁` end, from 1e-12 to 1e-3. `None`
+    /// is 1e-9 below 8,192 vertices, 1e-6 below a million, and 1e-4 from there on.
+    pub next_tolerance: Option<f64>,
 }
 
 impl EigenSettings {
@@ -33,6 +44,7 @@ impl EigenSettings {
             max_products: 20_000,
             solver: SolverChoice::Automatic,
             expect_next: false,
+            next_tolerance: None,
         }
     }
 

@@ -1,71 +1,192 @@
-//! Filtering with `(L + σI)⁻¹`, for graphs whose sparse Cholesky factor is small.
+//! The strategy for graphs with a small sparse factor: Chebyshev polynomials of `(L − σI)⁻¹`.
+//!
+//! Inverting widens the gaps between the eigenvalues near `σ`. That starts just below 0, and moves up
+//! to the unconverged eigenvalues if they are crowded far from it, as on a wheel.
 
-use super::cholesky::{Factor, GROUP, Row, SHIFT};
+use super::block::Block;
+use super::factor::{Factor, Pattern};
+use super::pairs::Solver;
+use super::strategy::{Need, Strategy};
+use super::substitution::{GROUP, Row, solve};
 use crate::deflation::Deflation;
-use crate::laplacian::Laplacian;
+use crate::error::SpectralError;
+use crate::interval::{Interval, chebyshev, growth_rate};
 use crate::panel::{for_each_row, lanes, load, store};
 use crate::recurrence::Workspace;
-use graph::Points;
 use graph::buffer::positions;
 use rayon::prelude::*;
+use std::sync::Arc;
 
-pub(super) struct Inverse {
+/// The least distance from the shift to an eigenvalue: far enough above rounding error for the
+/// pivots to have the right signs.
+const CLEARANCE: f64 = 1e-11;
+/// The solves that are made one at a time at the start. Until the Ritz values show the tiniest
+/// eigenvalues, two at once could drown the rest in rounding errors. Those are alike on twin
+/// vertices, so the eigenvectors that tell twins apart would be lost.
+const FIRST_SOLVES: usize = 2;
+/// The most solves in one filter. A solve costs more than a Rayleigh–Ritz step, so little is saved
+/// by more.
+const MAX_SOLVES: usize = 4;
+/// The solves that a run takes from a well-placed shift.
+pub(super) const USUAL_SOLVES: f64 = 15.0;
+/// The memory of its three panels for each column, over that of the block's two.
+pub(super) const PANELS: f64 = 1.5;
+/// A new shift must be this many times nearer to the unconverged eigenvalues, which halves the solves.
+const NEARER: f64 = 4.0;
+
+pub(super) struct ShiftInvert {
+    pattern: Arc<Pattern>,
     factor: Factor,
+    shift: f64,
+    /// How many residuals below a Ritz value the next shift is tried. It grows after a failure.
+    caution: f64,
     /// The factor's row for each vertex.
     places: Vec<u32>,
     /// Three panels for each group of columns, in the factor's order.
     rooms: Vec<Workspace>,
 }
 
-impl Inverse {
-    pub fn new(factor: Factor) -> Self {
-        Self { places: positions(&factor.order), factor, rooms: Vec::new() }
+impl ShiftInvert {
+    /// `None` if the factorisation fails or does not fit into memory.
+    pub fn new(pattern: Arc<Pattern>) -> Option<Self> {
+        let (shift, places) = (-CLEARANCE, positions(pattern.order()));
+        let factor = pattern.factorize(shift)?;
+        Some(Self { pattern, factor, shift, caution: 1.0, places, rooms: Vec::new() })
+    }
+
+    /// Makes the first solves, on a block that is empty or holds Ritz vectors.
+    pub fn start(&mut self, block: &mut Block) -> Result<(), SpectralError> {
+        for _ in 0..FIRST_SOLVES {
+            if block.values.is_empty() {
+                block.start(Interval::WHOLE, 0);
+                self.recur(block, (Interval::TOP, 1, 0), &|_| 0.0, &|_, _| 1.0);
+            } else {
+                self.filter(block, Interval::TOP, 1, 0);
+            }
+            block.rayleigh_ritz()?;
+        }
+        Ok(())
+    }
+
+    /// The eigenvalue from which on to damp.
+    fn cut(&self, block: &Block, need: &Need) -> f64 {
+        let (last, top) = need.last_and_top(block);
+        let is_multiple = need.ends_in_a_multiple(block);
+        top.max(if is_multiple { 2.0 * last - self.shift.max(0.0) } else { last })
     }
 
     /// Maps the eigenvalues from `cut` upward into `(−1, 1]`.
-    pub fn argument(cut: f64, eigenvalue: f64) -> f64 {
-        2.0 * (cut + SHIFT) / (eigenvalue + SHIFT) - 1.0
+    fn argument(&self, cut: f64, eigenvalue: f64) -> f64 {
+        2.0 * (cut - self.shift) / (eigenvalue - self.shift) - 1.0
     }
 
-    /// Applies the Chebyshev polynomial of that argument to all but the first `locked` columns.
-    pub fn filter(
+    /// Factorises anew at a better shift, if that saves more than it costs. The pivots count the
+    /// eigenvalues below a shift, and only locked ones may be there.
+    fn move_shift(&mut self, block: &Block, need: &Need) {
+        let (first, top) = (block.values[need.locked], block.values[block.width() - 1]);
+        let distance = self.caution * block.residuals[need.locked].max((top - first) / NEARER);
+        let (cost, solves) = (self.pattern.cost, self.products_ahead(block, need));
+        let shift = first - distance.max(CLEARANCE);
+        let pays = (solves - USUAL_SOLVES) * cost.of_solve(block.width()) > 2.0 * cost.of_factor
+            && NEARER * (first - shift) < first - self.shift
+            && shift > CLEARANCE;
+        // A column below the shift may have lost its lock, if the tolerance has shrunk.
+        let shift = match first - self.shift < CLEARANCE / 2.0 {
+            true => -CLEARANCE,
+            false if pays => shift,
+            false => return,
+        };
+        let allowed = block.laplacian.nullity() + need.locked;
+        match self.pattern.factorize(shift) {
+            Some(factor) if self.pattern.negative_pivots(&factor) <= allowed => {
+                (self.factor, self.shift) = (factor, shift);
+            }
+            _ => self.caution *= 2.0,
+        }
+    }
+
+    /// Applies the Chebyshev polynomial `T` of the argument to all but the first `locked` columns.
+    ///
+    /// A Ritz vector has `(L − σ)⁻¹ x = (x − (L − σ)⁻¹ r) / (θ − σ)`. So, as in [`Block::filter`], only
+    /// a correction to `T(θ) x` is computed, and the errors of a solve shrink with the residuals.
+    fn filter(&mut self, block: &mut Block, cut: f64, degree: usize, locked: usize) {
+        let distances: Vec<f64> = block.values.iter().map(|value| value - self.shift).collect();
+        let arguments: Vec<f64> = block.values.iter().map(|&it| self.argument(cut, it)).collect();
+        let keep = |column: usize| chebyshev(degree, arguments[column]);
+        let weight = |step, column: usize| -chebyshev(step, arguments[column]) / distances[column];
+        self.recur(block, (cut, degree, locked), &keep, &weight);
+    }
+
+    /// Sets each column to `keep · x + Z`, where `Z` follows Chebyshev's recurrence from 0, with
+    /// `weight` times the remainder added before each solve.
+    fn recur(
         &mut self,
-        laplacian: &Laplacian,
-        vectors: &mut Points,
-        cut: f64,
-        degree: usize,
-        locked: usize,
+        block: &mut Block,
+        (cut, degree, locked): (f64, usize, usize),
+        keep: &dyn Fn(usize) -> f64,
+        weight: &(dyn Fn(usize, usize) -> f64 + Sync),
     ) {
-        let Self { factor, places, rooms } = self;
-        let (n, width) = (vectors.count(), vectors.dimension());
+        let Self { pattern, factor, shift, places, rooms, .. } = self;
+        let (n, width, order) = (block.vectors.count(), block.width(), pattern.order());
         rooms.resize_with((width - locked).div_ceil(GROUP), Workspace::default);
-        let deflation = Deflation::null_space(laplacian).and_columns(vectors, 0..locked);
+        let deflation =
+            Deflation::null_space(block.laplacian).and_columns(&block.vectors, 0..locked);
+        let (remainder, scale) = (&block.remainder, 2.0 * (cut - *shift));
         let groups = rooms.par_iter_mut().enumerate().map(|(group, room)| {
+            let first = locked + group * GROUP;
             let [solved, mut current, mut previous] = room
                 .each_mut()
                 .map(|panel| panel.values::<f64>(n * GROUP).as_chunks_mut::<GROUP>().0);
-            for (slot, &vertex) in current.iter_mut().zip(&factor.order) {
-                *slot = load(&vectors.row(vertex)[locked + group * GROUP..]);
-            }
+            current.fill([0.0; GROUP]);
             for step in 0..degree {
-                solved.copy_from_slice(current);
-                factor.solve(solved);
-                let (gain, carry) = if step == 0 { (1.0, 0.0) } else { (2.0, 1.0) };
+                let weight: Row = lanes(|i| weight(step, (first + i).min(width - 1)));
+                for ((slot, own), &vertex) in solved.iter_mut().zip(&*current).zip(order) {
+                    let source: Row = load(&remainder.row(vertex)[first..]);
+                    *slot = lanes(|i| own[i] + weight[i] * source[i]);
+                }
+                solve(pattern, factor, solved);
                 for ((slot, solved), own) in previous.iter_mut().zip(&*solved).zip(&*current) {
-                    *slot = lanes(|i| {
-                        gain * (2.0 * (cut + SHIFT) * solved[i] - own[i]) - carry * slot[i]
-                    });
+                    *slot = match step {
+                        0 => lanes(|i| scale * solved[i]),
+                        _ => lanes(|i| 2.0 * (scale * solved[i] - own[i]) - slot[i]),
+                    };
                 }
                 std::mem::swap(&mut current, &mut previous);
-                deflation.remove_from_permuted::<GROUP>(current.as_flattened_mut(), &factor.order);
+                deflation.remove_from_permuted::<GROUP>(current.as_flattened_mut(), order);
             }
             &*current
         });
         let groups: Vec<&[Row]> = groups.collect();
-        for_each_row(vectors.values_mut(), width, |vertex, values| {
-            let slots = values[locked..].chunks_mut(GROUP).zip(&groups);
-            slots.for_each(|(slot, group)| store(slot, group[places[vertex] as usize]));
+        let keep: Vec<f64> = (locked..width).map(keep).collect();
+        for_each_row(block.vectors.values_mut(), width, |vertex, values| {
+            let slots = values[locked..].chunks_mut(GROUP).zip(keep.chunks(GROUP));
+            for ((slot, keep), group) in slots.zip(&groups) {
+                let (old, keep, change): (Row, Row, _) =
+                    (load(slot), load(keep), group[places[vertex] as usize]);
+                store::<f64, GROUP>(slot, lanes(|i| keep[i] * old[i] + change[i]));
+            }
             []
         });
+        block.products += degree;
+    }
+}
+
+impl Strategy for ShiftInvert {
+    fn solver(&self) -> Solver {
+        Solver::ShiftInvert
+    }
+
+    fn products_ahead(&self, block: &Block, need: &Need) -> f64 {
+        need.gain() / growth_rate(self.argument(self.cut(block, need), need.last_and_top(block).0))
+    }
+
+    fn step(&mut self, block: &mut Block, need: &Need) -> Result<f64, SpectralError> {
+        self.move_shift(block, need);
+        let cut = self.cut(block, need);
+        let rate = |column: usize| growth_rate(self.argument(cut, block.values[column].max(0.0)));
+        let (degree, promised) = need.degree(rate, MAX_SOLVES);
+        self.filter(block, cut, degree, need.locked);
+        block.rayleigh_ritz()?;
+        Ok(promised)
     }
 }

@@ -10,10 +10,12 @@ use graph::buffer::{positions, row_chunks, running_totals, zeroed};
 use rayon::prelude::*;
 use std::sync::Once;
 
+/// The rows of a slice: a cache line of values.
 pub(super) const HEIGHT: usize = 8;
-/// How many slices of targets ahead are prefetched.
+/// How many slices of targets ahead are prefetched, to cover a read from memory.
 const PREFETCH_DISTANCE: usize = 40;
-/// A vector of up to this many bytes is read into the cache before it is gathered from.
+/// A vector of up to this many bytes fits into a usual last-level cache. It is read into that
+/// before it is gathered from.
 const STREAM_UP_TO_BYTES: usize = 16 << 20;
 
 /// A value for each row of a slice. In a vector, rows past the last vertex hold 0.

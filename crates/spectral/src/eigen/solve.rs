@@ -2,7 +2,7 @@
 
 use super::estimate::{Estimate, Proof, positive};
 use super::pairs::{Eigenpairs, Found, Solver, Stop};
-use super::settings::{EigenSettings, SolverChoice};
+use super::settings::{EigenSettings, SolverChoice, starts_dense};
 use super::{direct, faint, iteration};
 use crate::error::SpectralError;
 use crate::laplacian::Laplacian;
@@ -11,13 +11,15 @@ use graph::{CHUNK_ROWS, Points};
 /// The `k` lowest eigenpairs, with every repeat. If `λₖ = λₖ₊₁` their span is not unique; with more
 /// than `k` components, the vectors are those of the `k` largest.
 ///
-/// Large graphs use Chebyshev-filtered subspace iteration, at `O(b(n + m))` a product for `m` edges
-/// and a block of `b > k` columns. Where that would be slow and a sparse Cholesky factor is small,
-/// as on meshes, the filter is applied to the inverse. For `D − W` with very unequal degrees,
-/// preconditioned steps replace the filter. `solver` tells which ran.
+/// Large graphs use Chebyshev-filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky,
+/// J. Comput. Phys. 219, 2006), at `O(b(n + m))` a product for `m` edges and a block of `b > k`
+/// columns. Where that would be slow and a sparse factor is small, as on meshes and trees, the filter
+/// is applied to the inverse. Long tails, and `D − W` with very unequal degrees, take preconditioned
+/// steps. `solver` tells which ran, and `stop` whether it met the settings' tolerance.
 ///
 /// # Errors
-/// [`SpectralError::BadCount`] unless `1 ≤ k < n`.
+/// [`SpectralError::BadCount`] unless `1 ≤ k < n`; [`SpectralError::Breakdown`] if a dense
+/// factorisation fails.
 pub fn lowest_eigenpairs(
     laplacian: &Laplacian,
     k: usize,
@@ -45,7 +47,7 @@ fn solve(
     let (n, nullity) = (laplacian.size(), laplacian.nullity());
     let wanted = k.saturating_sub(nullity);
     let dense = match settings.solver {
-        SolverChoice::Automatic => direct::is_faster(n, wanted),
+        SolverChoice::Automatic => starts_dense(n, wanted),
         choice => choice == SolverChoice::Dense,
     };
     let found = if dense && nullity <= k {
@@ -63,16 +65,17 @@ fn solve(
         solver: Solver::Components,
         stop: Stop::Converged,
         settings: *settings,
+        pattern: None,
         next: (nullity > k).then_some(Estimate::ZERO),
         next_at_most: if nullity > k { 0.0 } else { f64::INFINITY },
     };
-    let Some(Found { values, residuals, products, solver, stop, .. }) = found else {
+    let Some(Found { values, residuals, products, solver, stop, pattern, .. }) = found else {
         return Ok(pairs);
     };
     pairs.values.extend(values[..wanted].iter().copied().map(positive));
     pairs.residual += residuals[..wanted].iter().map(|r| r * r).sum::<f64>().sqrt();
     (pairs.products, pairs.solver, pairs.stop) = (products, solver, stop);
-    pairs.next_at_most = values[wanted];
+    (pairs.next_at_most, pairs.pattern) = (values[wanted], pattern);
     let error = pairs.residual + residuals[wanted];
     let next = Estimate::unbounded(values[wanted], error, pairs.converged());
     pairs.next = match solver {
@@ -80,8 +83,7 @@ fn solve(
             let low = (next.value - error - direct::rounding_error(n)).max(0.0);
             Some(Estimate { low, proof: Proof::Dense, ..next })
         }
-        Solver::ShiftInvert if settings.expect_next => Some(next),
-        _ => None,
+        _ => solver.finds_next(settings).then_some(next),
     };
     if pairs.converged() && wanted > 0 {
         faint::recompute_rows(laplacian, &mut pairs);

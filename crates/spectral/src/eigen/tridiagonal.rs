@@ -2,7 +2,7 @@
 
 use crate::panel::{lanes, vectorized};
 
-/// Shifts that are tried at once.
+/// Shifts that are tried at once, in the lanes of a vector register.
 const SHIFTS: usize = 8;
 /// Enough to narrow `[−1, 3]` to rounding error.
 const SECTIONS: usize = 18;

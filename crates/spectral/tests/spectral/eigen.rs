@@ -1,4 +1,4 @@
-use crate::{dense_laplacian, unit_graph};
+use crate::{cycle, dense_laplacian, hypercube, unit_graph};
 use faer::{Mat, Side};
 use graph::Graph;
 use graph::models::{BlockModel, RandomWeighted, RingOfCliques};
@@ -75,10 +75,6 @@ fn assert_spectrum(graph: &Graph, counts: &[usize], truth: impl IntoIterator<Ite
 
 fn dense_spectrum(graph: &Graph) -> Vec<f64> {
     dense_laplacian(graph, graph.degrees()).self_adjoint_eigenvalues(Side::Lower).unwrap()
-}
-
-fn cycle(n: usize) -> Graph {
-    unit_graph(n, (0..n).map(|v| (v, (v + 1) % n)))
 }
 
 fn wave(j: usize, n: usize) -> f64 {
@@ -166,8 +162,7 @@ fn paths() {
 
 #[test]
 fn a_hypercube_has_more_repeats_than_the_block_has_columns() {
-    let graph =
-        unit_graph(1 << 12, (0..1 << 12).flat_map(|v| (0..12).map(move |bit| (v, v ^ (1 << bit)))));
+    let graph = hypercube(12);
     assert_spectrum(&graph, &[2, 13, 15], (0..1u32 << 12).map(|v| f64::from(v.count_ones()) / 6.0));
 }
 
@@ -273,7 +268,7 @@ fn very_unequal_degrees_do_not_slow_the_combinatorial_laplacian() {
         let truth = matrix.self_adjoint_eigenvalues(Side::Lower).unwrap();
         let pairs = assert_solved(&laplacian, 4, SolverChoice::Sparse, &truth);
         assert!(
-            pairs.solver == Solver::Preconditioned && pairs.products < 500,
+            pairs.solver != Solver::Chebyshev && pairs.products < 500,
             "{:?} {}",
             pairs.solver,
             pairs.products

@@ -1,6 +1,6 @@
 //! What the gaps say: whether the vectors are unique, and how many clusters there are.
 
-use crate::unit_graph;
+use crate::{cycle, hypercube, unit_graph};
 use graph::models::BlockModel;
 use graph::{Graph, Points};
 use rand::RngExt;
@@ -46,11 +46,9 @@ fn shapes_without_clusters_suggest_nothing() {
 
 #[test]
 fn a_repeated_last_eigenvalue_is_seen_without_solving_for_the_next() {
-    let cycle = unit_graph(400, (0..400).map(|v| (v, (v + 1) % 400)));
-    let cube = unit_graph(512, (0..512).flat_map(|v| (0..9).map(move |bit| (v, v ^ (1 << bit)))));
     let triangles = unit_graph(60, (0..60).map(|v| (v, v / 3 * 3 + (v + 1) % 3)));
     for (graph, unique) in
-        [(cycle, vec![1, 3, 5, 7, 9, 11]), (cube, vec![1, 10]), (triangles, vec![])]
+        [(cycle(400), vec![1, 3, 5, 7, 9, 11]), (hypercube(9), vec![1, 10]), (triangles, vec![])]
     {
         let laplacian = Laplacian::normalized(&graph).unwrap();
         for k in 1..=12 {

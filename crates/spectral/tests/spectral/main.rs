@@ -3,13 +3,25 @@
 mod eigen;
 mod faint;
 mod filters;
+mod fuzz;
 mod gaps;
+mod lower_end;
+mod shapes;
 
 use faer::Mat;
 use graph::Graph;
 
 fn unit_graph(n: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Graph {
     Graph::from_edges(n, edges.into_iter().map(|(u, v)| (u, v, 1.0))).unwrap()
+}
+
+fn cycle(n: usize) -> Graph {
+    unit_graph(n, (0..n).map(|v| (v, (v + 1) % n)))
+}
+
+fn hypercube(dimension: usize) -> Graph {
+    let n = 1 << dimension;
+    unit_graph(n, (0..n).flat_map(|v| (0..dimension).map(move |bit| (v, v ^ (1 << bit)))))
 }
 
 /// `S^(-1/2) (D − W) S^(-1/2)`, written out from its definition.
