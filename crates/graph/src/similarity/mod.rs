@@ -2,18 +2,30 @@
 //!
 //! Searches are exact, and the graphs are the same on every machine and at any thread count.
 
+mod axes;
+mod boxes;
+mod leaf;
+mod nearest;
 mod search;
+mod sift;
 mod sites;
 mod tree;
+mod within;
 
 use crate::{Duplicates, EdgeList, Graph, GraphError, Points, memory, random};
+use boxes::squared_distances;
+use nearest::Nearest;
 use rand::RngExt;
 use rayon::prelude::*;
-use search::{Collector, Nearest, Pairs, search};
+use search::search;
 use sites::Sites;
 use std::sync::atomic::{AtomicU64, Ordering};
-use tree::{Tree, squared_distance};
+use tree::Tree;
+use within::{Within, kernel};
 
+pub use search::Progress;
+
+/// Enough to keep a cluster in one piece, and few enough not to bridge thin gaps.
 pub const DEFAULT_NEIGHBOURS: usize = 10;
 /// How fast [`nearest_neighbours`] lets a weight fall with the locally scaled squared distance.
 const SHARPNESS: f64 = 4.0;
@@ -44,13 +56,24 @@ pub enum SimilarityError {
 /// # Errors
 /// Unless `sigma > 0` and `0 ≤ tau < 1`, and if the edges would not fit in memory.
 pub fn gaussian(points: &Points, sigma: f64, tau: f64) -> Result<Graph, SimilarityError> {
+    gaussian_with_progress(points, sigma, tau, &|_, _| {})
+}
+
+/// [`gaussian`], which reports on its search.
+pub fn gaussian_with_progress(
+    points: &Points,
+    sigma: f64,
+    tau: f64,
+    progress: Progress,
+) -> Result<Graph, SimilarityError> {
     if !(sigma > 0.0 && sigma.is_finite()) {
         return Err(SimilarityError::BadSigma(sigma));
     } else if !(0.0..1.0).contains(&tau) {
         return Err(SimilarityError::BadTau(tau));
     }
     check_finite(points)?;
-    gaussian_up_to(points, sigma, tau, edge_limit(points.count().saturating_mul(points.count())))
+    let limit = edge_limit(points.count().saturating_mul(points.count()));
+    gaussian_up_to(points, sigma, tau, limit, progress)
 }
 
 fn gaussian_up_to(
@@ -58,6 +81,7 @@ fn gaussian_up_to(
     sigma: f64,
     tau: f64,
     limit: u64,
+    progress: Progress,
 ) -> Result<Graph, SimilarityError> {
     let sites = Sites::new(points);
     let variance = sites.scaled(sigma) * sites.scaled(sigma);
@@ -68,7 +92,7 @@ fn gaussian_up_to(
         return Err(SimilarityError::TooManyEdges { limit });
     }
     let (tree, total) = (Tree::new(&sites.points), AtomicU64::new(0));
-    let join = |leaf| {
+    let start = |leaf| {
         let edges = EdgeList::default();
         let mut within = Within {
             sites: &sites,
@@ -83,11 +107,13 @@ fn gaussian_up_to(
         for &site in tree.members(leaf) {
             within.join(site, site, 1.0);
         }
-        search(&tree, leaf, Pairs::Once, &mut within);
+        within
+    };
+    let finish = |within: Within| {
         total.fetch_add(within.uncounted, Ordering::Relaxed);
         within.edges
     };
-    let lists = (0..tree.leaf_count()).into_par_iter().map(join).collect();
+    let lists = search(&tree, start, progress).into_iter().map(finish).collect();
     if total.into_inner() > limit {
         return Err(SimilarityError::TooManyEdges { limit });
     }
@@ -103,9 +129,20 @@ fn gaussian_up_to(
 /// A repeated point takes part once, by its first copy. Each later copy is joined with weight 1 to
 /// the first `neighbours` copies before it, so repeats neither crowd out neighbours nor split the graph.
 ///
+/// For `n` points in `d` dimensions it costs about `O(n log n)` if `d` is small, and `O(n²d)` at worst.
+///
 /// # Errors
 /// If `neighbours` is 0, and if the edges would not fit in memory.
 pub fn nearest_neighbours(points: &Points, neighbours: usize) -> Result<Graph, SimilarityError> {
+    nearest_neighbours_with_progress(points, neighbours, &|_, _| {})
+}
+
+/// [`nearest_neighbours`], which reports on its search.
+pub fn nearest_neighbours_with_progress(
+    points: &Points,
+    neighbours: usize,
+    progress: Progress,
+) -> Result<Graph, SimilarityError> {
     if neighbours == 0 {
         return Err(SimilarityError::NoNeighbours);
     }
@@ -117,10 +154,8 @@ pub fn nearest_neighbours(points: &Points, neighbours: usize) -> Result<Graph, S
     }
     let sites = Sites::new(points);
     let tree = Tree::new(&sites.points);
-    let found: Vec<_> = (0..tree.leaf_count())
-        .into_par_iter()
-        .map(|leaf| Nearest::of(&tree, leaf, neighbours))
-        .collect();
+    let wanted = neighbours.min(sites.points.count());
+    let found = search(&tree, |leaf| Nearest::new(tree.members(leaf).len(), wanted), progress);
     let mut scales = vec![0.0; sites.points.count()];
     for (leaf, nearest) in found.iter().enumerate() {
         for (slot, &site) in tree.members(leaf).iter().enumerate() {
@@ -152,22 +187,25 @@ pub fn nearest_neighbours(points: &Points, neighbours: usize) -> Result<Graph, S
 /// [`DEFAULT_NEIGHBOURS`] nearest others, with repeats counted once. Beyond about 4000 points it is
 /// the mean over an even sample. It is 1 if all points coincide.
 pub fn default_sigma(points: &Points) -> f64 {
+    // Enough places to give the mean to a few percent.
     const SAMPLED_LEAVES: usize = 64;
     let sites = Sites::new(points);
-    let tree = Tree::new(&sites.points);
+    let tree = Tree::upright(&sites.points);
     let stride = tree.leaf_count().div_ceil(SAMPLED_LEAVES).max(1);
-    let distances_in = |leaf| {
-        let nearest = Nearest::of(&tree, leaf, DEFAULT_NEIGHBOURS);
-        (0..tree.members(leaf).len()).map(move |slot| nearest.last_distance(slot))
+    let start = |leaf: usize| match leaf % stride {
+        0 => Nearest::new(tree.members(leaf).len(), DEFAULT_NEIGHBOURS),
+        _ => Nearest::new(tree.members(leaf).len(), 0),
     };
-    let leaves = (0..tree.leaf_count()).into_par_iter().step_by(stride);
-    let distances: Vec<f64> = leaves.flat_map_iter(distances_in).collect();
+    let found = &search(&tree, start, &|_, _| {});
+    // In the order of the points, so that the sum does not depend on how a leaf is arranged.
+    let distances_in = |leaf: usize| {
+        let mut slots = Vec::from_iter(0..tree.members(leaf).len());
+        slots.sort_unstable_by_key(|&slot| tree.members(leaf)[slot]);
+        slots.into_iter().map(move |slot| found[leaf].last_distance(slot))
+    };
+    let distances: Vec<f64> = (0..found.len()).step_by(stride).flat_map(distances_in).collect();
     let mean = sites.unscaled(distances.iter().sum::<f64>() / distances.len() as f64);
     if mean > 0.0 { mean } else { 1.0 }
-}
-
-fn kernel(squared: f64, variance: f64) -> f64 {
-    if squared == 0.0 { 1.0 } else { libm::exp(-squared / variance) }
 }
 
 fn check_finite(points: &Points) -> Result<(), SimilarityError> {
@@ -183,6 +221,7 @@ fn edge_limit(most: usize) -> u64 {
 
 /// Whether a sample of pairs leaves no doubt that more than `limit` pairs are within `reach`.
 fn clearly_exceeds(sites: &Sites, reach: f64, limit: u64) -> bool {
+    // A few milliseconds' work, which finds a share of near pairs down to about 1 in 5000.
     const SAMPLED_PAIRS: usize = 200_000;
     let n = sites.site_of.len();
     let pairs = n as f64 * (n as f64 - 1.0) / 2.0;
@@ -193,55 +232,10 @@ fn clearly_exceeds(sites: &Sites, reach: f64, limit: u64) -> bool {
     let row = |point: usize| sites.points.row(sites.site_of[point % n]);
     let is_near = |_: &usize| {
         let (first, step) = (stream.random_range(0..n), stream.random_range(1..n));
-        squared_distance(row(first), row(first + step)) <= reach
+        squared_distances([[row(first), row(first + step)]])[0] <= reach
     };
     let hits = (0..SAMPLED_PAIRS).filter(is_near).count() as f64;
     (hits - 6.0 * hits.sqrt()) / SAMPLED_PAIRS as f64 * pairs > limit as f64
-}
-
-/// Collects the edges of [`gaussian`] until all threads together have too many.
-struct Within<'a> {
-    sites: &'a Sites,
-    variance: f64,
-    tau: f64,
-    reach: f64,
-    edges: EdgeList,
-    /// Edges that `total` does not hold yet.
-    uncounted: u64,
-    total: &'a AtomicU64,
-    limit: u64,
-}
-
-impl Within<'_> {
-    fn join(&mut self, a: usize, b: usize, weight: f64) {
-        let (from, to) = (self.sites.copies(a), self.sites.copies(b));
-        let pairs = if a == b { from.len() * (from.len() - 1) / 2 } else { from.len() * to.len() };
-        self.uncounted += pairs as u64;
-        if self.uncounted > 1 << 10 {
-            self.total.fetch_add(std::mem::take(&mut self.uncounted), Ordering::Relaxed);
-        }
-        if self.total.load(Ordering::Relaxed) > self.limit {
-            self.reach = -1.0;
-            return;
-        }
-        for (rank, &u) in from.iter().enumerate() {
-            let partners = if a == b { &to[..rank] } else { to };
-            partners.iter().for_each(|&v| self.edges.push(u, v, weight));
-        }
-    }
-}
-
-impl Collector for Within<'_> {
-    fn reach(&self, _: usize) -> f64 {
-        self.reach
-    }
-
-    fn offer(&mut self, _: usize, site: usize, other: usize, squared: f64) {
-        let weight = kernel(squared, self.variance);
-        if weight > self.tau {
-            self.join(site, other, weight);
-        }
-    }
 }
 
 #[cfg(test)]
@@ -253,10 +247,13 @@ mod tests {
         // Two copies of each of 500 places on a line: a pair in each, and four between neighbours.
         let points = Points::from_fn(1000, 1, |row, _| (row / 2) as f64);
         let edges = 500 + 4 * 499;
-        assert_eq!(gaussian_up_to(&points, 1.0, 0.1, edges).unwrap().edge_count() as u64, edges);
+        assert_eq!(
+            gaussian_up_to(&points, 1.0, 0.1, edges, &|_, _| {}).unwrap().edge_count() as u64,
+            edges
+        );
         let limit = edges - 1;
         assert_eq!(
-            gaussian_up_to(&points, 1.0, 0.1, limit),
+            gaussian_up_to(&points, 1.0, 0.1, limit, &|_, _| {}),
             Err(SimilarityError::TooManyEdges { limit })
         );
     }

@@ -1,172 +1,131 @@
-//! Finding the points near those of one leaf.
+//! Finding all near pairs, each once.
 //!
-//! Boxes rule out most leaves in few dimensions. In many they rule out little, so whole blocks are
-//! then sifted in single precision, and only pairs that may be near enough are measured exactly.
+//! The two halves of a node are searched by themselves and then against each other, so every point
+//! has met those around it before it meets distant ones. Boxes rule out most pairs of leaves in few
+//! dimensions. The rest are sifted in single precision, and only pairs that may be near enough are
+//! measured exactly. Parallel pieces share no leaf, so nothing depends on the thread count.
 
-use super::tree::{LEAF, Node, Tree, bounds, squared_distance};
-use pulp::{Arch, Simd, WithSimd};
-use std::collections::BinaryHeap;
+use super::boxes::Node;
+use super::leaf::{Collector, Leaf};
+use super::tree::Tree;
+use rayon::prelude::*;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Points that are compared with a block at once.
-const TILE: usize = 4;
-/// In more dimensions, a point's distance to a box costs more than it saves.
-const MAX_BOX_DIMENSION: usize = 16;
+/// Takes `(done, total)` in arbitrary units, from any thread but one call at a time. `done` rises
+/// to `total` in at most a thousand calls.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
-/// Takes the pairs that a search finds. A slot is a point's place in the leaf.
-pub(super) trait Collector {
-    /// The squared distance beyond which nothing more is wanted. It never grows.
-    fn reach(&self, slot: usize) -> f64;
-    fn offer(&mut self, slot: usize, point: usize, other: usize, squared: f64);
+const PROGRESS_STEPS: u64 = 1000;
+
+/// Offers each leaf's collector, which `start` makes, the other points within reach of its points.
+pub(super) fn search<C: Collector>(
+    tree: &Tree,
+    start: impl Fn(usize) -> C + Sync,
+    progress: Progress,
+) -> Vec<C> {
+    let leaf = |index| Leaf::new(tree, index, start(index));
+    let mut leaves: Vec<_> = (0..tree.leaf_count()).into_par_iter().map(leaf).collect();
+    if !leaves.is_empty() {
+        let search = Search { tree, progress, done: AtomicU64::new(0), reported: Mutex::new(0) };
+        search.inside(&mut Branch { node: &tree.root, leaves: &mut leaves });
+    }
+    leaves.into_iter().map(|leaf| leaf.collector).collect()
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pairs {
-    /// The searches of all leaves together offer each pair from both its ends.
-    Both,
-    Once,
+/// A node with its leaves.
+struct Branch<'a, C> {
+    node: &'a Node,
+    leaves: &'a mut [Leaf<C>],
 }
 
-/// Offers `collector` the other points within reach of each point of `leaf`.
-pub(super) fn search(tree: &Tree, leaf: usize, pairs: Pairs, collector: &mut impl Collector) {
-    let members = tree.members(leaf);
-    let (low, high) = bounds(tree.points, members);
-    let mut rough: Vec<_> =
-        (0..members.len()).map(|s| tree.rough_reach(collector.reach(s))).collect();
-    let (mut pending, mut slots) = (vec![(0.0, &tree.root)], Vec::new());
-    let (arch, mut furthest) = (Arch::new(), f64::INFINITY);
-    while let Some((gap, node)) = pending.pop() {
-        if gap > furthest || (pairs == Pairs::Once && node.leaves.end <= leaf) {
-            continue;
-        } else if let Some(children) = &node.children {
-            let [a, b] = children.each_ref().map(|child| (child.gap(&low, &high), child));
-            let remoteness = |(gap, node): (f64, &Node)| (gap, !node.leaves.contains(&leaf));
-            pending.extend(if remoteness(a) <= remoteness(b) { [b, a] } else { [a, b] });
-            continue;
+impl<C> Branch<'_, C> {
+    fn halves(&mut self) -> Option<[Branch<'_, C>; 2]> {
+        let [left, right] = self.node.children.as_deref()?;
+        let (first, second) = self.leaves.split_at_mut(left.leaves.len());
+        Some([Branch { node: left, leaves: first }, Branch { node: right, leaves: second }])
+    }
+
+    fn furthest(&self) -> f64 {
+        match self.node.children.as_deref() {
+            Some([left, _]) => self.leaves[left.leaves.len()].node_furthest,
+            None => self.leaves[0].furthest,
         }
-        let target = node.leaves.start;
-        slots.clear();
-        slots.extend((0..members.len()).filter(|&slot| {
-            let row = tree.points.row(members[slot]);
-            let gap = if row.len() <= MAX_BOX_DIMENSION { node.gap(row, row) } else { gap };
-            gap <= collector.reach(slot)
-        }));
-        for tile in slots.chunks(TILE) {
-            let padded = std::array::from_fn(|i| tile[i.min(tile.len() - 1)]);
-            let sift = Sift {
-                own: tree.block(leaf),
-                other: tree.block(target),
-                slots: padded,
-                reaches: padded.map(|slot| rough[slot]),
-            };
-            for (&slot, mut near) in tile.iter().zip(arch.dispatch(sift)) {
-                if target == leaf {
-                    near &= if pairs == Pairs::Once { (1 << slot) - 1 } else { !(1 << slot) };
+    }
+
+    fn tighten(&mut self) {
+        if let Some([left, right]) = self.halves() {
+            right.leaves[0].node_furthest = left.furthest().max(right.furthest());
+        }
+    }
+}
+
+struct Search<'a> {
+    tree: &'a Tree<'a>,
+    progress: Progress<'a>,
+    done: AtomicU64,
+    reported: Mutex<u64>,
+}
+
+impl Search<'_> {
+    /// The pairs with both ends in `branch`.
+    fn inside<C: Collector>(&self, branch: &mut Branch<C>) {
+        if let Some([mut left, mut right]) = branch.halves() {
+            rayon::join(|| self.inside(&mut left), || self.inside(&mut right));
+            self.between(&mut left, &mut right);
+        } else {
+            branch.leaves[0].compare(self.tree, None);
+            self.advance(self.tree.leaf_count());
+        }
+        branch.tighten();
+    }
+
+    /// The pairs with one end in each.
+    fn between<C: Collector>(&self, a: &mut Branch<C>, b: &mut Branch<C>) {
+        let gap = |a: &Branch<C>, b: &Branch<C>| a.node.gap(b.node);
+        if !self.tree.may_reach(gap(a, b), a.furthest().max(b.furthest())) {
+            return self.advance(2 * a.leaves.len() * b.leaves.len());
+        }
+        if a.leaves.len() < b.leaves.len() {
+            return self.between(b, a);
+        }
+        match (a.halves(), b.halves()) {
+            (Some([mut a0, mut a1]), Some([mut b0, mut b1])) => {
+                // The nearest of the four goes first, since it shortens the reaches most.
+                if gap(&a0, &b1).min(gap(&a1, &b0)) < gap(&a0, &b0).min(gap(&a1, &b1)) {
+                    std::mem::swap(&mut b0, &mut b1);
                 }
-                near &= u64::MAX >> (LEAF - tree.members(target).len());
-                let (point, before) = (members[slot], collector.reach(slot));
-                while near != 0 {
-                    let other = tree.members(target)[near.trailing_zeros() as usize];
-                    near &= near - 1;
-                    let squared = squared_distance(tree.points.row(point), tree.points.row(other));
-                    if squared <= collector.reach(slot) {
-                        collector.offer(slot, point, other, squared);
-                    }
-                }
-                if collector.reach(slot) < before {
-                    rough[slot] = tree.rough_reach(collector.reach(slot));
-                }
+                rayon::join(|| self.between(&mut a0, &mut b0), || self.between(&mut a1, &mut b1));
+                rayon::join(|| self.between(&mut a0, &mut b1), || self.between(&mut a1, &mut b0));
+            }
+            (Some(halves), None) => {
+                halves.into_iter().for_each(|mut half| self.between(&mut half, b))
+            }
+            (None, _) => {
+                // The leaf of longer reach seeks, since its points are passed over one by one.
+                let (a, b) = (&mut a.leaves[0], &mut b.leaves[0]);
+                let (seeker, other) = if a.furthest >= b.furthest { (a, b) } else { (b, a) };
+                seeker.compare(self.tree, Some(other));
+                self.advance(2);
             }
         }
-        furthest = (0..members.len()).map(|slot| collector.reach(slot)).fold(-1.0, f64::max);
-    }
-}
-
-/// For each of `slots` in the block `own`, a bit for each point of `other` within its reach.
-struct Sift<'a> {
-    own: &'a [[f32; LEAF]],
-    other: &'a [[f32; LEAF]],
-    slots: [usize; TILE],
-    reaches: [f32; TILE],
-}
-
-impl WithSimd for Sift<'_> {
-    type Output = [u64; TILE];
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> [u64; TILE] {
-        let mut squared = [[0.0; LEAF]; TILE];
-        let vectors = S::as_simd_f32s(&squared[0]).0.len();
-        for pair in 0..vectors / 2 {
-            let mut sums = [[simd.splat_f32s(0.0); 2]; TILE];
-            for (own, other) in self.own.iter().zip(self.other) {
-                let other = &S::as_simd_f32s(other).0[2 * pair..][..2];
-                for (sums, slot) in sums.iter_mut().zip(self.slots) {
-                    let x = simd.splat_f32s(own[slot % LEAF]);
-                    for (sum, &y) in sums.iter_mut().zip(other) {
-                        let difference = simd.sub_f32s(x, y);
-                        *sum = simd.mul_add_e_f32s(difference, difference, *sum);
-                    }
-                }
-            }
-            for (row, sums) in squared.iter_mut().zip(sums) {
-                S::as_mut_simd_f32s(row).0[2 * pair..][..2].copy_from_slice(&sums);
-            }
-        }
-        let mut near = [0; TILE];
-        for ((near, row), reach) in near.iter_mut().zip(&squared).zip(self.reaches) {
-            if row.iter().fold(false, |any, &value| any | (value <= reach)) {
-                for (bit, &value) in row.iter().enumerate() {
-                    *near |= u64::from(value <= reach) << bit;
-                }
-            }
-        }
-        near
-    }
-}
-
-/// The nearest others of each point of a leaf.
-pub(super) struct Nearest {
-    count: usize,
-    /// The bits of the squared distance, which sort as it does, and the index.
-    heaps: Vec<BinaryHeap<(u64, usize)>>,
-    reaches: Vec<f64>,
-}
-
-impl Nearest {
-    pub fn of(tree: &Tree, leaf: usize, count: usize) -> Self {
-        let (size, count) = (tree.members(leaf).len(), count.min(tree.points.count()));
-        let heaps = (0..size).map(|_| BinaryHeap::with_capacity(count)).collect();
-        let mut nearest = Self { count, heaps, reaches: vec![f64::INFINITY; size] };
-        search(tree, leaf, Pairs::Both, &mut nearest);
-        nearest
+        a.tighten();
+        b.tighten();
     }
 
-    /// Squared distances and indices, in no particular order.
-    pub fn neighbours(&self, slot: usize) -> impl Iterator<Item = (f64, usize)> {
-        self.heaps[slot].iter().map(|&(bits, other)| (f64::from_bits(bits), other))
-    }
-
-    pub fn last_distance(&self, slot: usize) -> f64 {
-        self.heaps[slot].peek().map_or(0.0, |last| f64::from_bits(last.0).sqrt())
-    }
-}
-
-impl Collector for Nearest {
-    #[inline]
-    fn reach(&self, slot: usize) -> f64 {
-        self.reaches[slot]
-    }
-
-    #[inline]
-    fn offer(&mut self, slot: usize, _: usize, other: usize, squared: f64) {
-        let (heap, found) = (&mut self.heaps[slot], (squared.to_bits(), other));
-        if heap.len() < self.count {
-            heap.push(found);
-        } else if let Some(mut last) = heap.peek_mut().filter(|last| found < **last) {
-            *last = found;
-        }
-        if let Some(last) = heap.peek().filter(|_| heap.len() == self.count) {
-            self.reaches[slot] = f64::from_bits(last.0);
+    /// A pair of leaves counts 2, and a leaf by itself as much as all its pairs: in few dimensions
+    /// the time goes with the leaves, and in many with the pairs.
+    fn advance(&self, units: usize) {
+        let leaves = self.tree.leaf_count() as u64;
+        let total = leaves * (2 * leaves - 1);
+        let before = self.done.fetch_add(units as u64, Ordering::Relaxed);
+        let done = before + units as u64;
+        if done * PROGRESS_STEPS / total > before * PROGRESS_STEPS / total
+            && let Ok(mut reported) = self.reported.lock()
+            && done > *reported
+        {
+            *reported = done;
+            (self.progress)(done, total);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The distinct points, each with the list of its copies.
 
-use crate::Points;
+use crate::points::Points;
 use rayon::prelude::*;
 use std::cmp::Ordering;
 

@@ -1,4 +1,5 @@
 use crate::{on_threads, seeded};
+use graph::similarity::nearest_neighbours_with_progress;
 use graph::similarity::{SimilarityError, default_sigma, gaussian, nearest_neighbours};
 use graph::{Graph, Points, random};
 use proptest::prelude::*;
@@ -70,6 +71,46 @@ proptest! {
         let edges = pairs.map(|(i, j)| (i, j, libm::exp(-squared(&points, i, j) / (sigma * sigma))));
         let expected = Graph::from_edges(n, edges.filter(|edge| edge.2 > tau)).unwrap();
         prop_assert!(gaussian(&points, sigma, tau).unwrap() == expected);
+    }
+}
+
+/// Whole-numbered mixtures of `rank` patterns, so that distances tie, with `noise` levels added.
+fn images(rank: usize, noise: u32, dimension: usize) -> Points {
+    let (shares, patterns) = (cloud(4, 700, rank, 4, 0.0), cloud(5, dimension, rank, 2, 0.0));
+    let noise = cloud(6, 700, dimension, noise, 0.0);
+    Points::from_fn(700, dimension, |i, j| {
+        let mixture: f64 = shares.row(i).iter().zip(patterns.row(j)).map(|(a, b)| a * b).sum();
+        8.0 * mixture + noise.row(i)[j]
+    })
+}
+
+#[test]
+fn the_turn_to_principal_axes_changes_no_edge() {
+    // One far point, coordinates on a tiny scale and a straight line leave the axes ill defined.
+    let mut outlier = images(8, 4, 40);
+    outlier.row_mut(350)[7] = 1e12;
+    let mut faint = images(8, 4, 40);
+    faint.rows_mut().for_each(|row| row[3..].iter_mut().for_each(|x| *x *= 1e-140));
+    let line = Points::from_fn(700, 30, |i, j| (i * (j % 3)) as f64);
+    for points in [images(5, 1, 300), images(12, 4, 300), images(30, 2, 17), outlier, faint, line] {
+        let expected = brute_neighbours(&points, 10).0;
+        for threads in [1, 3] {
+            assert!(on_threads(threads, || nearest_neighbours(&points, 10)).unwrap() == expected);
+        }
+    }
+}
+
+#[test]
+fn progress_rises_to_its_total() {
+    for (count, dimension) in [(1, 1), (20_000, 2), (1000, 40)] {
+        let calls = std::sync::Mutex::new(Vec::new());
+        let record = |done, total| calls.lock().unwrap().push((done, total));
+        let points = cloud(7, count, dimension, 1 << 30, 0.0);
+        on_threads(3, || nearest_neighbours_with_progress(&points, 3, &record)).unwrap();
+        let calls = calls.into_inner().unwrap();
+        let (done, total) = calls[calls.len() - 1];
+        assert!(done == total && calls.is_sorted_by(|a, b| a.0 < b.0 && a.1 == b.1));
+        assert!((count / 100..=1000).contains(&calls.len()));
     }
 }
 
