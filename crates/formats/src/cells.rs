@@ -81,7 +81,7 @@ const MISSING: [&str; 11] =
 
 /// Whether a name is spelled exactly like a missing value. `Na` and `Nan` are names.
 pub(crate) fn is_missing_name(cell: &str) -> bool {
-    MISSING.contains(&cell) || starts_with_error(cell)
+    MISSING.contains(&cell) || cell == "-" || starts_with_error(cell)
 }
 
 /// Whether the cell marks a missing value where a number or a class should be.

@@ -8,15 +8,17 @@ use crate::headings::{
 use crate::numbering::Key;
 use crate::options::ReadOptions;
 use crate::rows::{BLANKS, Rows};
-use crate::table::Table;
+use crate::table::{TELLING_ROWS, Table};
 use crate::weight_column::Weight;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub(crate) struct Columns {
     pub ends: [usize; 2],
     pub weight: Weight,
     /// Whether the user or the header says in so many words that these are edges.
     pub vouched: bool,
+    /// Whether only its place says that a column is the weight.
+    pub is_weight_assumed: bool,
     /// The fewest and the most cells in a row.
     widths: (usize, usize),
 }
@@ -59,6 +61,13 @@ impl Columns {
             (None, [] | [_]) => {
                 return Err(Problem::new("--weight leaves no two columns for the ends"));
             }
+            (None, _)
+                if start == 1 && table.integers(0).is_none() && named_ends(header).is_empty() =>
+            {
+                let cause = "the rows have names, but this is no matrix with the same names on top: \
+                             pass --points, or --columns with the two ends of the edges";
+                return Err(Problem::at(table.top().line, cause));
+            }
             (None, _) if is_named => ends_by_heading(table, &free)?,
             (None, &[u, v, ..]) => {
                 if !is_konect {
@@ -67,6 +76,7 @@ impl Columns {
                 [u, v]
             }
         };
+        let is_weight_assumed = chosen_weight.is_none() && !is_named && !is_konect;
         let weight = match chosen_weight {
             Some(Weight::Column(column)) if ends.contains(&column) => {
                 return Err(Problem::new("--weight and --columns name the same column"));
@@ -85,7 +95,7 @@ impl Columns {
         weight.check_key(table)?;
         let vouched = options.columns.is_some() || !named_ends(header).is_empty();
         let fewest = if table.dialect.separator == BLANKS || header.is_empty() { width } else { 0 };
-        Ok(Self { ends, weight, vouched, widths: (fewest, width) })
+        Ok(Self { ends, weight, vouched, is_weight_assumed, widths: (fewest, width) })
     }
 
     /// The weight of the row, once the row is known to have the right shape.
@@ -129,7 +139,8 @@ fn ends_by_heading(table: &Table, free: &[usize]) -> Parsed<[usize; 2]> {
         // `start` and `end` may as well be times.
         (&[[u, _], _, ..], _) if word(&header[u]) == "start" => None,
         (&[ends, ..], _) => Some(ends),
-        (_, &[u, v]) => Some([u, v]),
+        (_, &[u, v]) => Some([u, v])
+            .filter(|ends| ends.iter().all(|&end| Meaning::of(&header[end]) != Meaning::Weight)),
         (_, &[u, v, ..]) if open == [u, v] => Some([u, v]),
         _ => match open.windows(2).filter(is_pair).collect::<Vec<_>>()[..] {
             [&[u, v]] if u == open[0] => Some([u, v]),
@@ -149,7 +160,7 @@ fn refuse_other_ends(table: &Table, free: &[usize]) -> Parsed<()> {
     let cause = match *free {
         [_, _] => return Ok(()),
         [a, b, c] if is_index(table, [a, b, c]) => {
-            "the first column counts the rows, so it may be an index: pass --columns 2,3 if it is, \
+            "the first column numbers the rows, so it may be an index: pass --columns 2,3 if it is, \
              --columns 1,2 if the third column is the weight, or --format adjlist for an \
              adjacency list"
                 .to_owned()
@@ -170,7 +181,8 @@ fn refuse_other_ends(table: &Table, free: &[usize]) -> Parsed<()> {
     Err(Problem::at(table.top().line, cause))
 }
 
-/// In a weighted path or ring the first column counts too, but the second follows it.
+/// Whether the first column gives each row a number of its own. In a weighted path or ring it does
+/// too, but the second follows it, and the third does not list the same vertices again.
 fn is_index(table: &Table, [a, b, c]: [usize; 3]) -> bool {
     let (Some(first), Some(second), Some(third)) =
         (table.integers(a), table.integers(b), table.integers(c))
@@ -178,10 +190,13 @@ fn is_index(table: &Table, [a, b, c]: [usize; 3]) -> bool {
         return false;
     };
     let follows = first.iter().zip(&second).filter(|&(&u, &v)| u.abs_diff(v) == 1).count();
+    let lists_vertices = HashSet::from_iter(&third) == HashSet::from_iter(&first);
+    let mut seen = HashSet::default();
     first.len() > 3
-        && table.counts_rows(a)
-        && follows + 1 < first.len()
+        && (table.counts_rows(a) || first.len() >= TELLING_ROWS)
+        && (follows + 1 < first.len() || (lists_vertices && first != third))
         && third.iter().any(|&value| value != third[0])
+        && table.find_row(0, |row| !seen.insert(Key::new(row.cell(a)))).is_none()
 }
 
 /// Whether the last two columns have far more values in common than the first two.

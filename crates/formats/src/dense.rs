@@ -68,6 +68,11 @@ fn names_agree(top: &Cells, side: &Cells) -> bool {
     })
 }
 
+/// Whether the names are those that pandas or R gives to rows or columns that have none.
+fn are_placeholders(names: &Cells) -> bool {
+    is_anonymous(names) && ["0", "1", "V1", "X1"].contains(&&*names[0])
+}
+
 impl<'t, 'a> Square<'t, 'a> {
     fn find(table: &'t Table<'a>, options: &ReadOptions) -> Option<Self> {
         let width = table.width;
@@ -85,8 +90,8 @@ impl<'t, 'a> Square<'t, 'a> {
             || first.iter().map(|cell| whole(cell)).is_sorted_by(|a, b| a.is_some() && a < b);
         let skips_row = table.header.is_none()
             && options.header.is_none()
-            && ((count == width && !is_number(table.sample[0].cell(0)))
-                || (count == width && first.len() + 1 == width)
+            && ((count == width
+                && (!is_number(table.sample[0].cell(0)) || first.len() + 1 == width))
                 || (count == width + 1
                     && if width > 3 { is_rising() } else { counts_from_zero(first) }));
         let n = count - usize::from(skips_row);
@@ -129,20 +134,21 @@ impl<'t, 'a> Square<'t, 'a> {
 
     fn names(&self, table: &Table, side: &Cells, is_named_twice: bool) -> Parsed<Names> {
         let refuse = |cause: String| Err(Problem::at(table.top().line, cause));
-        let names =
-            match self.top {
-                None if !self.has_side => return Ok(Names::numbered(self.n)),
-                Some(top) if !self.has_side => top,
-                Some(top) if !is_named_twice => match (is_anonymous(top), is_anonymous(side)) {
+        let names = match self.top {
+            None if !self.has_side => return Ok(Names::numbered(self.n)),
+            Some(top) if !self.has_side => top,
+            Some(top) if !is_named_twice => {
+                match (are_placeholders(top), are_placeholders(side)) {
                     (true, _) if !side.iter().all(|name| top.contains(name)) => side,
                     (false, true) if !side.iter().all(|name| top.contains(name)) => top,
                     _ => return refuse(
                         "the rows and the columns must name the same vertices in the same order"
                             .into(),
                     ),
-                },
-                _ => side,
-            };
+                }
+            }
+            _ => side,
+        };
         let names: Vec<_> = names.iter().map(|name| canonical(name, false)).collect();
         let mut seen = HashSet::default();
         match names.iter().find(|name| name.is_empty() || !seen.insert(*name)) {

@@ -6,7 +6,7 @@ use crate::error::{Parsed, Problem, shown};
 use crate::first_row;
 use crate::headings::{Meaning, column_named, named_ends, same_kind};
 use crate::listing::Listing;
-use crate::name_checks::check_names;
+use crate::name_checks::{check_names, slip};
 use crate::names::{Names, Spelling};
 use crate::numbering::{Interner, Key, close_gaps, settle_names};
 use crate::options::ReadOptions;
@@ -18,7 +18,7 @@ use graph::{Duplicates, EdgeList};
 /// The layout of a graph's delimited text, whether it lists edges or is a matrix.
 pub(crate) fn find_table<'a>(text: &'a str, options: &ReadOptions) -> Parsed<Table<'a>> {
     let is_header = |row: &Cells| {
-        let has_distances = matches!(row, [_, _, last] if Meaning::of(last) == Meaning::Distance);
+        let has_distances = matches!(row, [_, _, last] if !last.contains(['{', '}']) && Meaning::of(last) == Meaning::Distance);
         !row.iter().any(|cell| is_number(cell)) && (has_distances || !named_ends(row).is_empty())
     };
     let table = Table::new(text, options.header, is_header)?;
@@ -38,13 +38,16 @@ pub(crate) fn parse(text: &str, table: &Table, options: &ReadOptions) -> Parsed<
     let columns = Columns::find(table, options, preamble.is_konect)?;
     let (spelling, edges) = match by_number(table, &columns)? {
         Some(read) => read,
-        None => by_name(table, &columns)?,
+        None => by_name(table, &columns, options)?,
     };
     let mut listing = Listing::new(Names::of_edges(spelling), edges, columns.weight.place(table));
     preamble.check_count(listing.record_count())?;
     if options.header.is_none() && table.header.is_none() && !preamble.is_konect {
         first_row::refuse_counts(table, &listing)?;
         first_row::refuse_doubtful_header(table, &columns, options)?;
+    }
+    if columns.is_weight_assumed {
+        columns.weight.refuse_times(table, &listing.edges)?;
     }
     if preamble.repeats_add_up && !options.drops_weights() {
         listing.duplicates = Duplicates::Sum;
@@ -129,7 +132,11 @@ fn by_number(table: &Table, columns: &Columns) -> Parsed<Option<(Spelling, Vec<E
 
 /// A few chunks at a time look their names up in parallel. The names that they did not find are
 /// then numbered in file order, so the threads leave no trace.
-fn by_name(table: &Table, columns: &Columns) -> Parsed<(Spelling, Vec<EdgeList>)> {
+fn by_name(
+    table: &Table,
+    columns: &Columns,
+    options: &ReadOptions,
+) -> Parsed<(Spelling, Vec<EdgeList>)> {
     let (mut known, mut lists) = (Interner::default(), Vec::new());
     for wave in chunks(table.body()).chunks(2 * rayon::current_num_threads()) {
         let parts = in_parallel(table.dialect, wave, |mut rows| {
@@ -157,11 +164,24 @@ fn by_name(table: &Table, columns: &Columns) -> Parsed<(Spelling, Vec<EdgeList>)
         }
     }
     refuse_repeated_header(table, columns, &known)?;
-    check_names(&known, columns.vouched, |name, bare| {
+    let find = |name: &str, bare| {
         table.find_row(0, |row| {
             columns.ends.iter().any(|&end| row.cell(end) == name && !(bare && row.is_quoted(end)))
         })
-    })?;
+    };
+    check_names(&known, columns.vouched, find)?;
+    if options.columns.is_none()
+        && let Some([name, other]) = slip(&known)
+    {
+        let [u, v] = columns.ends.map(|end| end + 1);
+        let cause = format!(
+            "{} and {} may be one vertex or two: use one spelling, or pass --columns {u},{v} to \
+             take the names as they are",
+            shown(name),
+            shown(other)
+        );
+        return Err(Problem::at(find(name, false).unwrap_or_default(), cause));
+    }
     Ok((settle_names(known, &mut lists), lists))
 }
 

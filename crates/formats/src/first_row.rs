@@ -98,6 +98,7 @@ pub(crate) fn refuse_counts(table: &Table, listing: &Listing) -> Parsed<()> {
         Some(&[n, m]) if m == rows || (is_many && m.checked_mul(2) == Some(rows)) => n,
         Some(&[m, n]) if m == rows && is_many => n,
         Some(&[n, columns, m]) if m == rows && (n == columns || is_many) => n.max(columns),
+        Some(&[n, m, _]) if m == rows && is_many => n,
         _ => return Ok(()),
     };
     let below = listing.edges.iter().flat_map(EdgeList::iter).skip(1);

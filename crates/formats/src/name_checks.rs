@@ -2,9 +2,10 @@
 
 use crate::cells::{integer_value, is_missing, is_missing_name, is_number, whole};
 use crate::error::{Parsed, Problem, shown};
-use crate::numbering::Interner;
+use crate::numbering::{Interner, Key};
+use foldhash::HashMap;
 
-/// So few words among numbers are slips, if there are this many numbers for each.
+/// So few odd names are slips. Words among numbers must also have this many numbers for each.
 const FEW: usize = 4;
 
 /// `find(name, bare)` gives a line with that name, which must have no quotes if `bare`. `vouched`
@@ -67,4 +68,23 @@ fn punctuated<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<&'
             bare.is_some_and(|bare| whole(bare.trim_end()).is_some())
         })
     })
+}
+
+/// A name that differs from another only in letter case or a final full stop, and that other.
+/// Many such pairs show that the file tells them apart on purpose, and so do codes like `a` and `A`.
+pub(crate) fn slip<'k>(known: &'k Interner) -> Option<[&'k str; 2]> {
+    let is_plain = |name: &str| !name.contains(char::is_uppercase) && !name.ends_with('.');
+    let mut seen = HashMap::default();
+    let marked =
+        known.names.iter().filter(|name| name.len() > 2 && !is_plain(name) && !is_number(name));
+    let twins = marked.filter_map(|name| {
+        let key = Key::new(&name.trim_end_matches('.').to_lowercase());
+        let other = known
+            .find(key)
+            .map(|other| &known.names[other as usize])
+            .filter(|&other| other != name);
+        Some([&**name, &**other.or(seen.insert(key, name))?])
+    });
+    let twins: Vec<_> = twins.take(FEW + 1).collect();
+    twins.first().copied().filter(|_| twins.len() <= FEW)
 }

@@ -197,7 +197,6 @@ fn archive(bytes: &[u8]) -> Parsed<Stored> {
         return Err(Problem::new("the sparse array is no matrix"));
     };
     expect_square(n as u64, columns as u64).map_err(Problem::new)?;
-    let values = numbers("data")?;
     let layout = open(layout)?;
     let layout = match layout.dtype() {
         DType::Plain(kind) if kind.size_field() == 3 && layout.len() == 1 => {
@@ -209,15 +208,16 @@ fn archive(bytes: &[u8]) -> Parsed<Stored> {
     let (rows, columns) = match &*layout {
         "csr" | "csc" => {
             let starts = indices("indptr")?;
+            let columns = indices("indices")?;
             if starts.len() - 1 != n
                 || starts[0] != 0
                 || !starts.is_sorted()
-                || starts[n] != values.len()
+                || starts[n] != columns.len()
             {
                 return Err(damaged("bad row pointers"));
             }
             let row = |i: usize| std::iter::repeat_n(i, starts[i + 1] - starts[i]);
-            ((0..n).flat_map(row).collect(), indices("indices")?)
+            ((0..n).flat_map(row).collect(), columns)
         }
         "coo" if member("coords").is_some() => {
             let mut rows = indices("coords")?;
@@ -233,6 +233,7 @@ fn archive(bytes: &[u8]) -> Parsed<Stored> {
             return Err(Problem::new(cause));
         }
     };
+    let values = numbers("data")?;
     if rows.len() != values.len() || columns.len() != values.len() {
         return Err(damaged("arrays of unequal length"));
     }

@@ -3,13 +3,14 @@
 use crate::cells::is_number;
 use crate::error::{Parsed, Problem, ReadError};
 use crate::format::Format;
-use crate::headings::{CLUSTER_NAMES, chosen_columns, column_named};
+use crate::headings::{CLUSTER_NAMES, among, chosen_columns, column_named, word};
 use crate::names::{Names, Spelling};
 use crate::options::{ReadOptions, TruthFormat};
 use crate::partition_rows::{Entry, by_name, by_position};
 use crate::table::{Cells, Table, counts_from_zero};
 use crate::{numpy, source};
 use graph::Partition;
+use std::borrow::Cow;
 use std::path::Path;
 
 const VERTEX_NAMES: &str = "vertex node id nodeid vertexid name nodename point";
@@ -166,6 +167,9 @@ impl Reader<'_> {
     fn pairs(&self, table: &Table) -> Parsed<Partition> {
         let header = table.headings();
         let mut width = header.len().max(2);
+        // In Gephi's tables `Label` is the vertex's name.
+        let names_clusters =
+            |name: &&Cow<str>| among(&word(name), CLUSTER_NAMES) && word(name) != "label";
         let columns = match (&self.options.truth_columns, named_columns(header)) {
             (Some(list), _) => {
                 width = header.len().max(table.width);
@@ -174,7 +178,7 @@ impl Reader<'_> {
                     Problem::new("--truth-columns takes the vertex's column and the cluster's")
                 })?
             }
-            (None, Some(columns)) => columns,
+            (None, Some(columns)) if header.iter().filter(names_clusters).count() < 2 => columns,
             _ if header.len() == 2 && column_named(header, CLUSTER_NAMES) == Some(0) => [1, 0],
             _ if width == 2 => [0, 1],
             _ if width == 3 && header[0].is_empty() => [1, 2],

@@ -13,8 +13,10 @@ use graph::Points;
 pub(crate) const ID_NAMES: &str =
     "id index idx name vertex node point sample sampleid pointid rowid unnamed0";
 /// Not `X`, which R gives to row numbers.
-const AXIS_NAMES: &str = "x y z x0 x1 x2 x3 t time";
+const AXIS_NAMES: &str = "x y z x0 x1 x2 x3";
 
+/// Words that often head ids, but not surely.
+const ID_HINTS: &str = "no nr num number code key row index serial";
 /// Words that often head classes, but not surely.
 const CLASS_HINTS: &str = "kind type outcome digit variety target";
 const SETTLE_FRACTIONS: &str =
@@ -90,6 +92,15 @@ impl Roles {
                 .or(class)
                 .filter(|&c| is_free.get(c) == Some(&true)),
         };
+        let is_class = |column: usize| among(&word(heading(column)), CLUSTER_NAMES);
+        let is_rival =
+            |&column: &usize| is_free[column] && is_class(column) && kinds[column].distinct < rows;
+        if let (Some(a), None) = (label, &options.labels)
+            && let Some(b) = (0..width).filter(is_rival).find(|&column| column != a)
+        {
+            let (a, b) = (table.column(a), table.column(b));
+            return refuse(format!("{a} or {b} may hold the classes: choose with --labels"));
+        }
         if let Some(column) = label {
             if !std::mem::replace(&mut is_free[column], false) {
                 return refuse("--labels and --columns name the same column".to_owned());
@@ -117,7 +128,6 @@ impl Roles {
                 table.column(column)
             ));
         }
-        let is_class = |column: usize| among(&word(heading(column)), CLUSTER_NAMES);
         let coordinates = chosen.unwrap_or_else(|| {
             let is_blank = |column: usize| kinds[column].is_empty && heading(column).is_empty();
             (0..width)
@@ -185,23 +195,24 @@ impl Roles {
                 || (heading == "X"
                     && column_named(header, "y").is_some()
                     && column_named(&header[column + 1..], "x").is_none());
-            let may_be_id = distinct == count
-                && !is_axis
-                && match (is_run, values(axis).is_sorted()) {
-                    (true, true) => 2 * count >= TELLING_ROWS,
-                    (false, false) => {
-                        count >= TELLING_ROWS
-                            && ((column == 0 && others_vary) || word(heading).ends_with("id"))
-                    }
-                    _ => count >= TELLING_ROWS,
-                };
+            let is_monotone = values(axis).is_sorted() || values(axis).is_sorted_by(|a, b| a >= b);
+            let has_word = |list| words(heading).iter().any(|word| among(word, list));
+            // Codes have equally many digits, and counts seldom have.
+            let is_code = least >= 1e3 && least.to_string().len() == most.to_string().len();
+            let stands_out = others_vary && (column == 0 || is_unnamed || is_code);
+            let is_hinted = has_word(ID_HINTS) || word(heading).ends_with("id");
+            let may_be_id = match distinct == count {
+                _ if is_axis => false,
+                true if is_run && is_monotone => 2 * count >= TELLING_ROWS,
+                true => count >= TELLING_ROWS && (is_run || is_monotone || stands_out || is_hinted),
+                false => has_word("timestamp date"),
+            };
             let is_last = column + 1 == self.width;
             let is_placed_as_class = match is_unnamed {
                 true => is_last || (column == 0 && others_vary),
                 false => {
-                    words(heading)
-                        .iter()
-                        .any(|word| among(word, CLUSTER_NAMES) || among(word, CLASS_HINTS))
+                    has_word(CLUSTER_NAMES)
+                        || has_word(CLASS_HINTS)
                         || (is_last && word(heading) == "y" && column_named(header, "x").is_none())
                 }
             };

@@ -5,6 +5,7 @@ use crate::error::{Parsed, Problem, shown};
 use crate::headings::{Meaning, choose_weight};
 use crate::rows::Rows;
 use crate::table::{TELLING_ROWS, Table, mostly};
+use graph::EdgeList;
 use std::ops::RangeInclusive;
 
 /// The column of NetworkX's dictionaries.
@@ -62,17 +63,21 @@ impl Weight {
             !is_chosen || (holds_numbers(table, column) && !is_index_or_time(column))
         };
         let candidates: Vec<_> = free.iter().copied().filter(may_weigh).collect();
-        let (column, doubt) = match candidates[..] {
-            [] => return Ok(Self::None),
-            [column] if is_clock(table, column) => (column, "times"),
-            [column] if column > ends[0] => return Ok(Self::Column(column)),
-            [column, ..] => (column, "something else"),
-        };
-        let number = column + 1;
-        let cause = format!(
-            "column {number} may hold weights or {doubt}: pass --weight {number} or --weight none"
-        );
-        Err(Problem::at(table.body(), cause))
+        match candidates[..] {
+            [] => Ok(Self::None),
+            [column] if column > ends[0] => Ok(Self::Column(column)),
+            [column, ..] => Err(doubt(table, column, "something else")),
+        }
+    }
+
+    /// Refuses a column without a name whose values, which are now in `edges`, look like times.
+    pub fn refuse_times(&self, table: &Table, edges: &[EdgeList]) -> Parsed<()> {
+        match *self {
+            Self::Column(column) if is_dated(table, column) || keeps_rising(edges) => {
+                Err(doubt(table, column, "times"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// For a summary.
@@ -118,8 +123,8 @@ fn holds_numbers(table: &Table, column: usize) -> bool {
     table.sample.iter().any(|row| is_quantity(row.cell(column)))
 }
 
-/// Whether a column holds years, dates, Unix times, or integers that keep rising down the file.
-fn is_clock(table: &Table, column: usize) -> bool {
+/// Whether a column holds years, dates or Unix times.
+fn is_dated(table: &Table, column: usize) -> bool {
     // Years; dates as YYYYMMDD; and 1980 to 2100 in seconds, milliseconds, microseconds, nanoseconds.
     const SPANS: [RangeInclusive<f64>; 6] =
         [YEARS, 1.9e7..=2.1e7, 3e8..=4.1e9, 3e11..=4.1e12, 3e14..=4.1e15, 3e17..=4.1e18];
@@ -129,12 +134,29 @@ fn is_clock(table: &Table, column: usize) -> bool {
     let is_within = |span: RangeInclusive<f64>| {
         values.iter().all(|value| span.contains(value) && (*value > 1e8 || value.fract() == 0.0))
     };
-    let steps = values.windows(2).filter(|pair| pair[0] < pair[1]).count();
     let varies = values.iter().any(|&value| value != values[0]);
-    let is_dated =
-        SPANS.into_iter().any(is_within) && (varies || cells().all(|cell| whole(cell).is_some()));
-    // Weights 1, 2, 3 in a sorted list rise too, but only in a few steps.
-    is_dated || (steps >= TELLING_ROWS && values.is_sorted() && table.integers(column).is_some())
+    SPANS.into_iter().any(is_within) && (varies || cells().all(|cell| whole(cell).is_some()))
+}
+
+/// Whether the weights are integers that never fall. A short list, or one with a weight for each of
+/// a few blocks, does that by chance.
+fn keeps_rising(edges: &[EdgeList]) -> bool {
+    const FEW_STEPS: usize = 3;
+    let (mut last, mut values, mut count) = (f64::MIN, 0, 0);
+    let never_falls = edges.iter().flat_map(EdgeList::iter).all(|(_, _, weight)| {
+        let is_fine = weight == last || (weight > last && weight.fract() == 0.0);
+        (values, count, last) = (values + usize::from(weight != last), count + 1, weight);
+        is_fine
+    });
+    never_falls && values > FEW_STEPS + 1 && count > TELLING_ROWS
+}
+
+fn doubt(table: &Table, column: usize, other: &str) -> Problem {
+    let number = column + 1;
+    let cause = format!(
+        "column {number} may hold weights or {other}: pass --weight {number} or --weight none"
+    );
+    Problem::at(table.body(), cause)
 }
 
 fn find_key<'a>(table: &Table<'a>, key: &str) -> Option<&'a str> {

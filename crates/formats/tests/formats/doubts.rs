@@ -57,6 +57,10 @@ fn an_index_or_a_time_before_the_ends() {
     let both =
         [("columns=2,3", "5-6:1 5-7:1 6-7:1 7-8:1"), ("columns=1,2", "0-5:6 1-5:7 2-6:7 3-7:8")];
     assert_doubt("0 5 6\n1 5 7\n2 6 7\n3 7 8\n", "index", &both);
+    let shuffled: String =
+        (0..12).map(|i| format!("{} {} {}\n", i * 5 % 12, i % 4, 4 + i % 3)).collect();
+    assert_doubt(&shuffled, "index", &[]);
+    assert_doubt("0 1 3\n1 2 0\n2 3 1\n3 0 2\n", "adjacency list", &[]);
     let contacts = "20 1 2\n20 2 3\n40 3 4\n60 4 1\n60 1 2\n";
     assert_doubt(contacts, "times", &[("columns=2,3", "1-2:1 1-4:1 2-3:1 3-4:1")]);
     assert_doubt("20 1 2 A A\n40 2 3 A B\n", "5 columns", &[("columns=2,3", "1-2:1 2-3:1")]);
@@ -73,6 +77,9 @@ fn times_distances_and_unknown_numbers_are_no_weights() {
     let rising: String =
         (0..20).map(|i| format!("{} {} {}\n", i % 3, 3 + i, 30 + 20 * i)).collect();
     assert_doubt(&rising, "times", &[]);
+    let in_steps: String =
+        (0..2000).map(|i| format!("{} {} {}\n", i % 3, 3 + i, 1 + i / 300)).collect();
+    assert_doubt(&in_steps, "times", &[]);
     for (heading, cause) in
         [("distance", "distance"), ("travelCost", "cost"), ("p_value", "may be")]
     {
@@ -111,9 +118,22 @@ fn missing_values_are_no_names() {
 }
 
 #[test]
+fn a_name_in_two_spellings() {
+    assert_doubt(
+        "from,to\nAnn,Bo\nBo,ANN\n",
+        "one vertex or two",
+        &[("columns=1,2", "Ann-Bo:1 Bo-ANN:1")],
+    );
+    assert_doubt("from,to\nann,bo\nbo,ann.\n", "one vertex or two", &[]);
+    let on_purpose: String = (0..9).map(|i| format!("key{i},Key{i}\n")).collect();
+    assert_eq!(read(format!("from,to\n{on_purpose}")).unwrap().names.len(), 18);
+}
+
+#[test]
 fn two_mode_lists() {
     let apart = ("two_mode=yes", "user:1-item:1:1 user:1-item:2:1 user:2-item:2:1");
     assert_doubt("user,item\n1,1\n1,2\n2,2\n", "both", &[apart, ("two_mode=no", "1-2:1")]);
+    assert_doubt(",e1,e2\na,1,0\nb,1,1\nc,0,1\n", "rows have names", &[]);
     assert_eq!(edges_of("user,item\n1,7\n2,7\n"), "1-7:1 2-7:1");
     assert_eq!(edges_of("personA,personB\n1,2\n2,3\n"), "1-2:1 2-3:1");
     assert_eq!(edges_of("% bip unweighted\n1 1\n2 1\n"), "left:1-right:1:1 left:2-right:1:1");

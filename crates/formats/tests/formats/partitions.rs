@@ -123,6 +123,7 @@ fn options_settle_a_partition() {
     for (text, line, settings) in [
         ("0\n5\n6\n5\n", 0, "truth_header=yes"),
         ("0,1\n0,0\n1,1\n2,0\n", 2, "truth_header=yes"),
+        ("node,cluster,class\n0,1,5\n1,1,6\n2,2,5\n", 1, "truth_columns=node,class"),
         ("a,b,c\n9,0,5\n9,1,6\n9,2,5\n", 1, "truth_columns=b,c"),
     ] {
         let option = settings.split('=').next().unwrap().replace('_', "-");

@@ -63,6 +63,7 @@ fn doubtful_files_are_refused_with_their_line() {
         ("1,a,c\n2,b,c\n3,a,d\n", 1, "--labels"),
         ("0 1 1\n1 0 0\n1 0 0\n", 1, "adjacency"),
         (",a,b,c\na,1,.5,0\nb,.5,1,0\nc,0,0,1\n", 2, "adjacency"),
+        ("x,class,cluster\n1.5,0,1\n2.5,0,1\n", 1, "choose with --labels"),
         ("Source,Target\n1,2\n", 1, "edge list"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1\n", 0, "Matrix Market"),
         ("a,b\nc,d\n", 1, "no column holds numbers"),
@@ -87,7 +88,13 @@ fn rows(pattern: &str, value: fn(usize) -> usize) -> String {
 
 #[test]
 fn an_id_or_a_class_is_not_taken_for_a_coordinate() {
-    let ids: [fn(usize) -> usize; 3] = [|row| row, |row| 100 + 3 * row, |row| row * 5 % 12];
+    let ids: [fn(usize) -> usize; 5] = [
+        |row| 90 - 2 * row,
+        |row| 1000 + row * 377 % 1000,
+        |row| row,
+        |row| 100 + 3 * row,
+        |row| row * 5 % 12,
+    ];
     for id in ids {
         for (top, pattern, columns) in [("", "#,~,~", "2-3"), ("x,y,row\n", "~,~,#", "x,y")] {
             let text = top.to_owned() + &rows(pattern, id);
