@@ -3,10 +3,12 @@
 use crate::bounded::Bounded;
 use crate::conductance::{Budget, Conductance};
 use crate::error::TheoryError;
+use crate::hub_free;
 use crate::hubs::Hubs;
 use crate::indicators::{Indicators, Quotient};
 use crate::residual::Residual;
 use crate::spectrum::Spectrum;
+use crate::walk::Walk;
 use graph::{Cuts, Graph, Partition};
 use spectral::{EigenSettings, Laplacian, lowest_eigenpairs};
 
@@ -38,6 +40,11 @@ pub struct Analysis {
     pub quotient_norm: Bounded,
     /// `‖𝓛Ḡ − ḠM‖₂`.
     pub quotient_defect: Bounded,
+    pub walk: Walk,
+    /// If this level of the points is below 1, the method returns the partition.
+    pub hub_free_level: Bounded,
+    /// So it does if `φ` is below this.
+    pub hub_free_phi_bound: Bounded,
 }
 
 /// `ξ`, `θ`, `λₖ₊₁`, `φ_G(k)` and the rest in one call. The eigensolver does not see the partition.
@@ -112,6 +119,8 @@ impl Analysis {
         let indicators = Indicators::new(graph, &partition, cuts);
         let Quotient { norm, defect } = indicators.quotient(graph, cuts)?;
         let residual = Residual::new(spectrum, &indicators, &hubs)?;
+        let xi = hubs.i_star.iter().map(|&hub| indicators.entries[hub]).fold(1.0, f64::min);
+        let of_points = Bounded::within(0.0, spectrum.vector_error());
         let has_components = cuts.cut() == 0.0 && !spectrum.degenerate();
         Ok(Self {
             eigenvalues: spectrum.eigenvalues(),
@@ -120,14 +129,15 @@ impl Analysis {
             vector_error: spectrum.vector_error(),
             degenerate: spectrum.degenerate(),
             converged: spectrum.converged() && !conductance.contradicts_spectrum(),
-            xi_min: Bounded::rounded(
-                hubs.i_star.iter().map(|&hub| indicators.entries[hub]).fold(1.0, f64::min),
-            ),
+            xi_min: Bounded::rounded(xi),
             theta_max: hubs.theta_max(&partition),
             phi: Bounded::rounded(cuts.max_conductance()),
             residual: if has_components { residual.of_components() } else { residual },
             quotient_norm: norm,
             quotient_defect: defect,
+            walk: Walk::new(graph, spectrum, &indicators, &hubs.i_star)?,
+            hub_free_level: hub_free::level(&spectrum.pairs.vectors, &partition, |_, _| of_points)?,
+            hub_free_phi_bound: hub_free::phi_bound(&indicators, xi, spectrum.lambda_k_plus_1()),
             conductance,
             hubs,
             partition,

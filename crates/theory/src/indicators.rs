@@ -67,15 +67,18 @@ impl<'a> Indicators<'a> {
             row.iter_mut().zip(shadow).for_each(|(x, m)| *x -= self.entries[v] * m);
         });
         let norm = largest_eigenvalue(spectral::dense::view(&quotient))?;
-        // A row of 𝓛Ḡ and a chunk of M are plain sums.
-        let longest =
-            (0..graph.vertex_count()).map(|v| graph.neighbours(v).len()).max().unwrap_or(0);
-        let error = norm * f64::EPSILON * (longest + CHUNK_ROWS) as f64;
+        let error = norm * sum_error(graph);
         Ok(Quotient {
             norm: Bounded::within(norm, error),
             defect: Bounded::within(spectral_norm(&image)?.0, 2.0 * error),
         })
     }
+}
+
+/// The relative error of a plain sum over a vertex's edges, followed by one over a chunk of rows.
+pub(crate) fn sum_error(graph: &Graph) -> f64 {
+    let longest = (0..graph.vertex_count()).map(|v| graph.neighbours(v).len()).max().unwrap_or(0);
+    f64::EPSILON * (longest + CHUNK_ROWS) as f64
 }
 
 pub(crate) fn for_each_row(block: &mut Points, visit: impl Fn(usize, &mut [f64]) + Sync) {
@@ -91,7 +94,7 @@ pub(crate) fn spectral_norm(block: &Points) -> Result<(f64, Mat<f64>), TheoryErr
 }
 
 /// Of a positive semidefinite matrix, scaled first since it may be far below rounding error of 1.
-fn largest_eigenvalue(matrix: MatRef<'_, f64>) -> Result<f64, TheoryError> {
+pub(crate) fn largest_eigenvalue(matrix: MatRef<'_, f64>) -> Result<f64, TheoryError> {
     let scale = matrix.norm_max().max(f64::MIN_POSITIVE);
     let (values, _) = symmetric_eigen((matrix * faer::Scale(scale.recip())).as_ref())?;
     Ok(scale * values.into_iter().fold(0.0, f64::max))

@@ -7,6 +7,7 @@ use crate::column::Column;
 use crate::column::Depends::{Computation, Graph, Partition as Judged};
 use crate::column::Natural::{Magnitude, Score};
 use crate::conductance::PhiStatus;
+use crate::residual::BOUNDARY_TOLERANCE;
 use graph::Partition;
 use graph::scores::adjusted_rand_index;
 use std::f64::consts::FRAC_PI_8;
@@ -14,8 +15,6 @@ use std::sync::LazyLock;
 
 /// The quantity without which the judge decides nothing.
 pub const SPECTRUM_CONVERGED: &str = "spectrum_converged";
-/// A point counts as on the ellipsoid within this of it, so a smaller margin decides nothing.
-const BOUNDARY_TOLERANCE: f64 = 1e-8;
 /// The searches for `φ_G(k)` take conductances within a relative 1e-12 for equal.
 const SEARCH_TOLERANCE: f64 = 2e-12;
 
@@ -117,6 +116,12 @@ pub static QUANTITIES: LazyLock<Vec<Quantity>> = LazyLock::new(|| vec![
     quantity(of_partition("sharp3_bound", r"(1-\theta_\max)\xi_\min^Y/\sqrt2"),
         |a, _| a.sharp3_bound().into()),
     quantity(of_partition("residual_bound", ""), |a, _| a.residual_bound().into()),
+    quantity(of_partition("walk1_level", ""), |a, _| a.walk.hub_levels[0].into()),
+    quantity(of_partition("walk2_level", ""), |a, _| a.walk.hub_levels[1].into()),
+    quantity(of_partition("walk3_level", ""), |a, _| a.walk.hub_levels[2].into()),
+    quantity(Column::number("hub_free_level"), |a, _| a.hub_free_level.into()),
+    quantity(of_partition("hub_free_phi_bound", ""), |a, _| a.hub_free_phi_bound.into()),
+    quantity(of_partition("hub_free_walk_level", ""), |a, _| a.walk.hub_free_level.into()),
     quantity(Column::flag("vertexwise_holds"),
         |a, _| is_below(a.residual.vertexwise, a.xi_min - a.residual.hub_norm)),
     quantity(Column::flag("whole_partition_holds"),

@@ -12,6 +12,8 @@ use spectral::dense::{polar, times, view};
 
 /// A matrix whose singular values are further apart than this counts as singular.
 const MAX_CONDITION: f64 = 1e14;
+/// A point counts as on the ellipsoid within this of it, so a smaller margin decides nothing.
+pub(crate) const BOUNDARY_TOLERANCE: f64 = 1e-8;
 
 /// How far `F` is from `Ḡ`, after the best rotation `U`.
 #[derive(Clone, Debug)]
@@ -126,12 +128,7 @@ pub(crate) fn length(values: impl Iterator<Item = f64>) -> f64 {
 pub fn recovery_margin(points: &Points, chosen: &[usize], error: f64) -> Option<Bounded> {
     let k = points.dimension();
     assert_eq!(chosen.len(), k, "a basis has one point per dimension");
-    let svd = view(&points.select(chosen)).svd().ok()?;
-    let (largest, least) = (svd.S()[0], svd.S()[k - 1]);
-    if least * MAX_CONDITION <= largest {
-        return None;
-    }
-    let inverse = Mat::from_fn(k, k, |i, j| svd.V()[(i, j)] / svd.S()[j]) * svd.U().transpose();
+    let (inverse, least) = inverse(&points.select(chosen))?;
     let mut coordinates = times(points, inverse.as_ref());
     chosen.iter().for_each(|&v| coordinates.row_mut(v).fill(0.0));
     let reach = coordinates
@@ -146,4 +143,13 @@ pub fn recovery_margin(points: &Points, chosen: &[usize], error: f64) -> Option<
                 crate::bounded::quotient(error * (1.0 + reach), least - error),
             ),
     )
+}
+
+/// The inverse of a square matrix and its least singular value, unless it is singular.
+pub(crate) fn inverse(square: &Points) -> Option<(Mat<f64>, f64)> {
+    let (k, svd) = (square.dimension(), view(square).svd().ok()?);
+    let (largest, least) = (svd.S()[0], svd.S()[k - 1]);
+    (least * MAX_CONDITION > largest).then(|| {
+        (Mat::from_fn(k, k, |i, j| svd.V()[(i, j)] / svd.S()[j]) * svd.U().transpose(), least)
+    })
 }

@@ -26,7 +26,7 @@ const OURS: Statement =
     Statement { origin: Origin::Ours, given: "lambda_k_plus_1 > 0", ..Statement::CONJECTURE };
 const PAPER: Statement = Statement { origin: Origin::Paper, leads: true, ..OURS };
 
-pub static STATEMENTS: [Statement; 11] = [
+pub static STATEMENTS: [Statement; 17] = [
     Statement {
         name: "structure",
         text: "max ‖ḡ − FFᵀḡ‖² ≤ φ/λ(k+1)",
@@ -109,6 +109,51 @@ pub static STATEMENTS: [Statement; 11] = [
         given: "lambda_k_plus_1 > 0 and one_per_cluster",
         premise: "relative_residual < sin(pi / 8)",
         conclusion: "partition_recovered",
+        ..OURS
+    },
+    Statement {
+        name: "walk1",
+        text: "max ‖xⱼ‖ + its error < 1 after one step of the walk makes the active set I*",
+        premise: "walk1_level < 1",
+        conclusion: "active_is_i_star",
+        ..OURS
+    },
+    Statement {
+        name: "walk2",
+        text: "max ‖xⱼ‖ + its error < 1 after two steps of the walk makes the active set I*",
+        premise: "walk2_level < 1",
+        conclusion: "active_is_i_star",
+        ..OURS
+    },
+    Statement {
+        name: "walk3",
+        text: "max ‖xⱼ‖ + its error < 1 after three steps of the walk makes the active set I*",
+        premise: "walk3_level < 1",
+        conclusion: "active_is_i_star",
+        leads: true,
+        ..OURS
+    },
+    Statement {
+        name: "hub_free",
+        text: "narrow cones around the clusters' points give the partition",
+        premise: "hub_free_level < 1",
+        conclusion: "partition_recovered",
+        leads: true,
+        ..OURS
+    },
+    Statement {
+        name: "hub_free_phi",
+        text: "φ < λ(k+1)ε²(4 − ε²)/8, ε = min(ξ/(3 + 2√k), √(dⱼ/μ) sin(π/8)), gives the partition",
+        premise: "phi_partition < hub_free_phi_bound",
+        conclusion: "partition_recovered",
+        ..OURS
+    },
+    Statement {
+        name: "hub_free_walk",
+        text: "narrow cones after three steps of the walk give the partition",
+        premise: "hub_free_walk_level < 1",
+        conclusion: "partition_recovered",
+        leads: true,
         ..OURS
     },
 ];

@@ -61,7 +61,7 @@ impl<'a> Question<'a> {
 
     /// For the cluster that holds most of the anchor's `cluster`, where `t ≤ γ/2`. The anchor's inside
     /// edges give it a cut of at least `γ − t` times the volume by which the two differ, which
-    /// stands in for most of their weight. See (5) in docs/proofs.md.
+    /// stands in for most of their weight. See (6) in docs/proofs.md.
     pub fn anchored_network(&self, anchor: &Anchor, cluster: usize) -> Network {
         let home = |vertex: usize| anchor.partition.cluster_of(vertex);
         let price = (1.0 - KEPT) * (anchor.gap - self.threshold);

@@ -2,6 +2,7 @@
 
 mod conductance;
 mod golden;
+mod guarantees;
 mod verdicts;
 
 use graph::{Graph, Partition};

@@ -40,7 +40,7 @@ fn a_wrong_output_is_a_violation() {
     let violated = |selection| with_verdict(Verdict::Violated, &a, selection);
     assert_eq!(
         violated(Selection { active_set: &[0, 40, 80, 81], ..right }),
-        ["theorem3", "sharp3", "vertexwise"]
+        ["theorem3", "sharp3", "vertexwise", "walk1", "walk2", "walk3"]
     );
     assert_eq!(
         violated(Selection { selected: &[1, 40, 80], ..right }),
@@ -50,7 +50,7 @@ fn a_wrong_output_is_a_violation() {
     labels[5] = 2;
     assert_eq!(
         violated(Selection { labels: &Partition::new(labels), ..right }),
-        ["whole_partition"]
+        ["whole_partition", "hub_free", "hub_free_phi", "hub_free_walk"]
     );
 }
 
