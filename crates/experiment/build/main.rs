@@ -6,11 +6,12 @@ use std::path::Path;
 use xxhash_rust::xxh3::Xxh3;
 
 /// Each part depends on its own sources and on those of the parts before it.
-const PARTS: [(&str, &[&str]); 4] = [
+const PARTS: [(&str, &[&str]); 5] = [
     ("GRAPH", &["../graph/src", "src/models", "src/sample.rs"]),
     ("METHODS", &["../spectral/src", "../algorithms/src", "src/scores.rs", "src/builtin.rs"]),
     ("THEORY", &["../theory/src", "src/check.rs"]),
     ("QUANTITIES", &["../theory/src/expression", "../theory/src/arrays.rs", "src/measure.rs"]),
+    ("SEARCH", &["../theory/src/judge.rs", "src/search"]),
 ];
 /// Passed over inside a folder: what is evaluated when results are read, or belongs to a later part.
 const APART: [&str; 7] =

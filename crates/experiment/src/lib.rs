@@ -22,6 +22,7 @@ mod reader;
 mod registry;
 mod sample;
 mod scores;
+pub mod search;
 pub mod single;
 pub mod store;
 pub mod sweep;

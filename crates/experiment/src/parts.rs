@@ -39,7 +39,7 @@ impl Versions {
         Self(all)
     }
 
-    fn of(&self, part: &str) -> &str {
+    pub(crate) fn of(&self, part: &str) -> &str {
         self.0.get(part).map_or("", String::as_str)
     }
 

@@ -28,6 +28,8 @@ pub struct Outcome {
     pub vertex_sets: Vec<(&'static str, Vec<usize>)>,
     /// The method's clusters.
     pub labels: Option<Partition>,
+    /// The partition that `check` judged.
+    pub judged: Option<Partition>,
     pub converged: bool,
     /// If they were asked for.
     pub arrays: Option<Saved>,
@@ -51,6 +53,11 @@ impl Outcome {
     /// The scalar of this name, or null.
     pub fn fact(&self, name: &str) -> &Cell {
         self.facts.iter().find(|fact| fact.0 == name).map_or(&Cell::Null, |fact| &fact.1)
+    }
+
+    /// The set of this name, or none.
+    pub fn vertices(&self, name: &str) -> &[usize] {
+        self.vertex_sets.iter().find(|set| set.0 == name).map_or(&[], |set| &set.1)
     }
 
     /// With `n`, `edges`, `components`, `isolated` and `k`.
@@ -124,15 +131,19 @@ impl Checker {
         Ok(Self { derivation: Derivation::new(given, None, definitions)?, constants })
     }
 
-    /// `k` is that of the judged partition, unless the best one is asked for.
-    pub fn check(
-        &self,
-        sample: &Sample,
-        k: usize,
-        judged: Judged,
-        budget: Budget,
-        wants_arrays: bool,
-    ) -> Result<Outcome> {
+    pub fn constants(&self) -> impl Iterator<Item = (&str, &Cell)> {
+        self.derivation.columns.iter().map(|column| column.name.as_str()).zip(&self.constants)
+    }
+
+    /// Judges the sample's own partition if it `is_given` or there is no `k`, and otherwise the best
+    /// partition into `k` parts that can be found within the `budget`.
+    pub fn check(&self, sample: &Sample, k: Option<usize>, is_given: bool, budget: Budget, wants_arrays: bool) -> Result<Outcome> {
+        let (k, judged) = match (k, &sample.truth) {
+            (Some(k), _) if !is_given => (k, Judged::Best),
+            (_, None) => return Err(Error::input("there is nothing to judge: give k or a partition")),
+            (k, Some(own)) if k.is_none_or(|k| k == own.cluster_count()) => (own.cluster_count(), Judged::Given(own)),
+            _ => return Err(Error::input("the partition has another number of clusters than -k says: leave -k out")),
+        };
         let problem = problem(sample, k, EigenSettings::for_theory(), 0)?;
         require_at_most_k_components(sample, k)?;
         let checked = Checked::new(sample, &problem, judged, budget, 0).map_err(Error::failed)?;
@@ -163,6 +174,7 @@ impl Checker {
                 ("selected", ellipsoid.selected.clone()),
             ],
             labels: Some(ellipsoid.partition.clone()),
+            judged: Some(analysis.partition.clone()),
             converged: checked.converged(),
             arrays: wants_arrays.then(save),
             ..outcome

@@ -107,7 +107,7 @@ pub fn latex(verdicts: &Verdicts) -> String {
     lines.join("\n") + "\n\\bottomrule\n\\end{tabular}}\n"
 }
 
-fn markdown_table(rows: &[Vec<String>]) -> String {
+pub fn markdown_table(rows: &[Vec<String>]) -> String {
     let mut lines: Vec<String> =
         rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect();
     lines.insert(1, format!("|{}", "---|".repeat(rows[0].len())));

@@ -2,7 +2,9 @@
 
 use crate::document;
 use crate::figure::{self, FigureSpec, Kind};
+use crate::searches;
 use crate::tables::{Catalogue, Results, Rows, Table, TableName, TableWriter};
+use experiment::search::Finding;
 use experiment::store::{Folder, MANIFEST, REPORT};
 use experiment::{AtPath, Error, Failure, Result, Status};
 use rayon::prelude::*;
@@ -44,6 +46,7 @@ pub fn publish(
     folder: &Folder,
     results: &Results,
     figures: &[FigureSpec],
+    findings: &[Finding],
     arguments: &[String],
 ) -> Result<Published> {
     // No file of an earlier run may stay beside these, even if a write fails.
@@ -59,13 +62,30 @@ pub fn publish(
         },
     );
     trials.and(tables)?;
-    list_figures(folder, figures, &document::markdown_report(results, arguments))?;
+    let mut report = document::markdown_report(results, arguments);
+    if !findings.is_empty() {
+        write_findings(folder, findings)?;
+        report += &format!("\n\n{}", searches::section(findings));
+    }
+    list_figures(folder, figures, &report)?;
     let status = match &results.verdicts {
-        verdicts if verdicts.any_violated() => Status::Violated,
+        verdicts if verdicts.any_violated() || searches::any_violated(findings) => Status::Violated,
         verdicts if verdicts.failed > 0 || drawn.is_err() => Status::Failed,
         _ => Status::Done,
     };
-    Ok(Published { status, text: document::terminal(results), fault: drawn.err() })
+    let text = findings.iter().fold(document::terminal(results), |text, it| text + "\n" + &searches::summary(it));
+    Ok(Published { status, text, fault: drawn.err() })
+}
+
+fn write_findings(folder: &Folder, findings: &[Finding]) -> Result<()> {
+    findings.par_iter().enumerate().try_for_each(|(index, finding)| {
+        let Some(worst) = &finding.worst else { return Ok(()) };
+        let prefix = searches::prefix(index);
+        folder.reserve(&searches::file_names(&prefix))?;
+        searches::files(worst, &prefix).writing(&folder.path)?.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))
+    })?;
+    folder.reserve(&["searches.csv".into()])?;
+    folder.write_with("searches.csv", |file| searches::table(findings).write_csv(file, true))
 }
 
 fn write_other_tables(folder: &Folder, results: &Results) -> Result<()> {

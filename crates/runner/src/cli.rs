@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::commands::{check, cluster, compare, export, init, merge, plot, run, spectrum};
+use crate::commands::{check, cluster, compare, export, init, merge, plot, run, search, spectrum};
 use clap::{Parser, Subcommand};
 use experiment::{Error, Registry, Result, Status};
 use std::process::ExitCode;
@@ -12,6 +12,7 @@ Examples:
   runner experiments/sbm.toml --set trials=500   extend it; only the new trials are computed
   runner plot results/sbm --set figure.width=120 redraw its figures
   runner check graph.csv -k 3                    what do the theorems say of this graph?
+  runner search mine.toml --statement NAME --out worst
   runner cluster graph.gml -k 12 --refine -o labels.csv
 
 Exit status: 0 done; 1 a trial, a solver or a write failed; 2 bad usage or input; 3 a statement was violated.";
@@ -35,6 +36,7 @@ enum Command {
     Check(check::Arguments),
     Cluster(Box<cluster::Arguments>),
     Spectrum(spectrum::Arguments),
+    Search(search::Arguments),
     Export(export::Arguments),
     Plot(plot::Arguments),
     Merge(merge::Arguments),
@@ -76,6 +78,7 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Status> {
         Some(Command::Check(arguments)) => check::execute(&arguments, registry),
         Some(Command::Cluster(arguments)) => cluster::execute(&arguments, registry),
         Some(Command::Spectrum(arguments)) => spectrum::execute(&arguments),
+        Some(Command::Search(arguments)) => search::execute(&arguments, registry),
         Some(Command::Export(arguments)) => export::execute(&arguments, registry),
         Some(Command::Plot(arguments)) => plot::execute(&arguments, registry),
         Some(Command::Merge(arguments)) => merge::execute(&arguments, registry),

@@ -2,8 +2,9 @@
 
 use crate::config::Study;
 use crate::manifest::Manifest;
-use crate::text::{note, print_line};
-use experiment::store::{Folder, MANIFEST, Store};
+use crate::text::{note, print_line, progress_bar};
+use experiment::search::{Finding, Search, Searcher};
+use experiment::store::{Folder, MANIFEST, Store, Writer};
 use experiment::{Registry, Result, Status};
 use report::publish::{Published, file_names};
 use report::tables::Results;
@@ -31,9 +32,10 @@ pub fn prepare(
 /// Writes everything, and prints the closing table.
 pub fn publish(folder: &Folder, study: &Study, manifest: &Manifest) -> Result<Status> {
     let (store, stored) = (Store::open(&[&folder.path])?, manifest.stored());
+    let findings = search(folder, study, &store)?;
     let results = Results::new(study.reader(&store, &stored))?;
     let Published { status, text, fault } =
-        report::publish::publish(folder, &results, &study.figures, &manifest.arguments)?;
+        report::publish::publish(folder, &results, &study.figures, &findings, &manifest.arguments)?;
     print_line(text)?;
     fault.iter().for_each(|error| note(format!("error: {error}")));
     note_rescued(folder);
@@ -43,6 +45,16 @@ pub fn publish(folder: &Folder, study: &Study, manifest: &Manifest) -> Result<St
         folder.path.display()
     ));
     Ok(status)
+}
+
+/// Runs those of the experiment's searches that are not stored.
+fn search(folder: &Folder, study: &Study, store: &Store) -> Result<Vec<Finding>> {
+    let writer = Writer::new(&folder.path, &study.schema.header())?;
+    let run = |(index, search): (usize, &Search)| {
+        let bar = progress_bar(search.evaluations, format!("search {} of {}", index + 1, study.searches.len()));
+        Searcher::new(&study.experiment, search)?.stored(store, &writer, &|done| bar.inc(done))
+    };
+    study.searches.iter().enumerate().map(run).collect()
 }
 
 pub fn note_rescued(folder: &Folder) {

@@ -33,6 +33,8 @@ pub struct Claim {
     pub origin: Origin,
     /// Whether reports and standard figures lead with it.
     pub leads: bool,
+    /// The factor on its right side that a sharper proof would change.
+    pub constant: f64,
     /// What it says, for people.
     pub text: String,
     /// A part of the premise that has no constant to improve, and so no part in the ratio.
@@ -70,6 +72,11 @@ impl Judgement {
 }
 
 impl Claim {
+    pub fn conjecture(name: &str, text: String, premise: Option<Expression>, conclusion: Expression) -> Self {
+        let (name, title, origin) = (name.into(), name.into(), Origin::Conjecture);
+        Self { name, title, origin, leads: false, constant: 1.0, text, given: None, premise, conclusion }
+    }
+
     /// The text of a claim with these conditions, of which the premise may be empty.
     pub fn spelled(premise: &str, conclusion: &str) -> String {
         if premise.is_empty() { conclusion.into() } else { format!("{premise} gives {conclusion}") }

@@ -2,8 +2,10 @@
 
 use super::{check_text, one_graph};
 use crate::config::read_checker;
+use crate::outputs::image_format;
 use crate::text::{note, print_line, spinner};
-use experiment::{Error, Judged, Registry, Result, Status};
+use experiment::{AtPath, Error, Registry, Result, Status};
+use report::network::{MAX_VERTICES, Network};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 use theory::{Budget, Origin, Progress, Verdict};
@@ -26,6 +28,9 @@ pub struct Arguments {
     /// Also compute the [quantities] and judge the [[conjecture]] of this TOML file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Draw a small graph with its clusters, I* and I, as .pdf, .svg or .png
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
     /// How long to search for the optimum: 1 is about two seconds, and 0 is no search beyond 24 vertices
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_effort)]
     effort: f64,
@@ -38,31 +43,17 @@ fn parse_effort(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
-    let Arguments { partition, config, shared, .. } = arguments;
+    let Arguments { k, partition, config, draw, shared, .. } = arguments;
+    let format = draw.as_deref().map(|path| image_format(path, "--draw")).transpose()?;
     let checker = read_checker(config.as_deref(), registry)?;
-    let one = shared.read(partition.as_deref(), config.as_deref().as_slice(), &[Path::new("-")])?;
+    let outputs: Vec<&Path> = [Path::new("-")].into_iter().chain(draw.as_deref()).collect();
+    let one = shared.read(partition.as_deref(), config.as_deref().as_slice(), &outputs)?;
     let sample = &one.data.sample;
-    let (k, judged) = match (arguments.k, &sample.truth) {
-        (Some(k), labels) if partition.is_none() => {
-            if labels.is_some() {
-                note(
-                    "-k asks for the best partition: to judge the file's labels, give --labels without -k",
-                );
-            }
-            (k, Judged::Best)
-        }
-        (k, Some(given)) if k.is_none_or(|k| k == given.cluster_count()) => {
-            (given.cluster_count(), Judged::Given(given))
-        }
-        (None, _) => {
-            return Err(Error::input("the file has no labels to judge: give -k or --partition"));
-        }
-        _ => {
-            return Err(Error::input(
-                "the partition has another number of clusters than -k says: leave -k out",
-            ));
-        }
-    };
+    if k.is_some() && partition.is_none() && sample.truth.is_some() {
+        note("-k asks for the best partition: to judge the file's labels, give --labels without -k");
+    } else if draw.is_some() && sample.graph.vertex_count() > MAX_VERTICES {
+        return Err(Error::input(format!("--draw takes at most {MAX_VERTICES} vertices: try `cluster --plot`")));
+    }
     let bar = spinner("checking");
     let show = |Progress { steps, budget, lower, upper }| {
         let done = 100.0 * steps as f64 / budget as f64;
@@ -71,10 +62,15 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
         ))
     };
     let budget = Budget { progress: Some(&show), ..Budget::check(arguments.effort) };
-    let outcome = checker.check(sample, k, judged, budget, shared.save.is_some())?;
+    let outcome = checker.check(sample, *k, partition.is_some(), budget, shared.save.is_some())?;
     bar.finish_and_clear();
 
     let mut object = one.json(&outcome);
+    if let (Some(path), Some(format), Some(partition)) = (draw, format, &outcome.judged) {
+        let (graph, [i_star, selected]) = (&sample.graph, ["i_star", "selected"].map(|it| outcome.vertices(it)));
+        let names = one.names(&Vec::from_iter(0..graph.vertex_count()));
+        std::fs::write(path, Network { graph, partition, names, i_star, selected }.figure().render(format)).writing(path)?;
+    }
     let labels = outcome.labels.as_ref().map(|it| it.labels()).filter(|it| it.len() <= MAX_LABELS);
     let verdicts =
         outcome.verdicts.iter().map(|(claim, it)| (claim.name.clone(), it.verdict.name().into()));

@@ -79,7 +79,7 @@ fn guarantee(outcome: &Outcome, what: &str, conclusions: &[&str]) -> String {
 
 fn quantities(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
     let (fact, number) = (|name| outcome.fact(name), |name| shown(outcome.fact(name), 6));
-    let names = |set: usize| match &outcome.vertex_sets[set].1[..] {
+    let names = |set| match outcome.vertices(set) {
         all if all.len() <= MAX_NAMES => one.names(all).join(", "),
         all => format!(
             "{} and {} more",
@@ -118,9 +118,9 @@ fn quantities(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
         ("ξ_min", number("xi_min")),
         ("θ_max", number("theta_max")),
         ("‖R‖", number("residual_norm")),
-        ("I*", names(0)),
-        ("active set", names(1)),
-        ("I", format!("{} (I* is {recovered})", names(2))),
+        ("I*", names("i_star")),
+        ("active set", names("active_set")),
+        ("I", format!("{} (I* is {recovered})", names("selected"))),
     ];
     let own = checker
         .derivation

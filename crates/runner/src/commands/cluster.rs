@@ -1,10 +1,10 @@
 //! `runner cluster`
 
 use super::one_graph;
+use crate::outputs::image_format;
 use crate::text::{note, print, spinner};
 use experiment::single::{self, Choice, Outcome};
 use experiment::{AtPath, Error, Registry, Result, Status};
-use plot::Format;
 use report::text::significant;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -47,11 +47,7 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     let Arguments { k, seed, truth, plot, shared, .. } = arguments;
     let (choice, output) =
         (arguments.choice(registry)?, arguments.output.as_deref().filter(|it| *it != "-"));
-    let format_of = |path| {
-        Format::of_path(path)
-            .ok_or_else(|| Error::input("--plot takes a file ending in .pdf, .svg or .png"))
-    };
-    let format = plot.as_deref().map(format_of).transpose()?;
+    let format = plot.as_deref().map(|path| image_format(path, "--plot")).transpose()?;
     let standard = (shared.json || output.is_none()).then_some(Path::new("-"));
     let outputs: Vec<&Path> = standard.into_iter().chain(output).chain(plot.as_deref()).collect();
     let one = shared.read(truth.as_deref(), &[], &outputs)?;

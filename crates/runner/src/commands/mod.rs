@@ -12,4 +12,5 @@ mod one_graph;
 pub mod plot;
 pub mod run;
 mod save;
+pub mod search;
 pub mod spectrum;

@@ -6,7 +6,7 @@ use experiment::single::Checker;
 use experiment::{Definitions, Error, Fault, Registry, Result};
 use std::path::Path;
 use theory::expression::{Expression, RESERVED};
-use theory::{Cell, Claim, Origin};
+use theory::{Cell, Claim};
 
 /// Of each kind.
 const MAX_DEFINITIONS: usize = 1000;
@@ -36,16 +36,9 @@ pub fn read(top: &Node, registry: &Registry) -> Result<Definitions> {
     for node in conjectures {
         node.allow_only(&["name", "premise", "conclusion"])?;
         let (name, conclusion) = (node.required("name")?.text()?, node.required("conclusion")?);
-        definitions.conjectures.push(Claim {
-            name: name.into(),
-            title: name.into(),
-            origin: Origin::Conjecture,
-            leads: false,
-            text: Claim::spelled(node.or("premise", "", Node::text)?, conclusion.text()?),
-            given: None,
-            premise: node.get("premise").map(|premise| premise.expression()).transpose()?,
-            conclusion: conclusion.expression()?,
-        });
+        let text = Claim::spelled(node.or("premise", "", Node::text)?, conclusion.text()?);
+        let premise = node.get("premise").map(|premise| premise.expression()).transpose()?;
+        definitions.conjectures.push(Claim::conjecture(name, text, premise, conclusion.expression()?));
     }
     Ok(definitions)
 }

@@ -8,6 +8,7 @@ pub mod figures;
 mod grid;
 mod methods;
 mod node;
+mod searches;
 mod source;
 mod study;
 mod values;

@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 const MAX_BYTES: u64 = 16 << 20;
 
-pub const TOP_KEYS: [&str; 15] = [
+pub const TOP_KEYS: [&str; 16] = [
     "title",
     "seed",
     "trials",
@@ -24,6 +24,7 @@ pub const TOP_KEYS: [&str; 15] = [
     "method",
     "quantities",
     "conjecture",
+    "search",
     "figure",
 ];
 

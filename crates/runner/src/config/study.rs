@@ -4,7 +4,8 @@ use super::definitions::{self, locate};
 use super::grid::{GridReader, MAX_TRIALS};
 use super::node::Node;
 use super::source::Source;
-use super::{figures, methods};
+use super::{figures, methods, searches};
+use experiment::search::Search;
 use experiment::store::{FORMAT, Store};
 use experiment::{Derivation, Experiment, Files, Reader, Registry, Result, Schema, Stored};
 use report::figure::{self, FigureSpec};
@@ -18,6 +19,7 @@ pub struct Study {
     pub schema: Schema,
     pub derivation: Derivation,
     pub figures: Vec<FigureSpec>,
+    pub searches: Vec<Search>,
     /// The file's content with `--set` applied.
     pub config: toml::Table,
 }
@@ -48,8 +50,9 @@ impl Study {
             return Err(place.unwrap_or(top).error(cause));
         }
         let figures = figure::complete(&catalogue, figures::read(&top, Some(&catalogue))?);
+        let searches = searches::read(&top, &experiment, &derivation)?;
         let config = source.root.as_table().cloned().unwrap_or_default();
-        Ok(Self { experiment, schema, derivation, figures, config })
+        Ok(Self { experiment, schema, derivation, figures, searches, config })
     }
 
     pub fn catalogue(&self) -> Catalogue<'_> {
