@@ -7,6 +7,7 @@ use graph::random::derive;
 use graph::scores::adjusted_rand_index;
 use graph::{Cuts, Partition};
 use spectral::Eigenpairs;
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 use theory::{
     Analysis, Arrays, Budget, Cell, Column, Depends, Evidence, Natural, QUANTITIES, Selection,
@@ -69,22 +70,18 @@ impl<'a> Checked<'a> {
     ) -> Result<Self, Failure> {
         let (graph, pairs, ellipsoid) =
             (&sample.graph, problem.eigenpairs()?, problem.ellipsoid()?);
-        let spectrum = Spectrum::new(problem.laplacian(), pairs, derive(seed, "next eigenvalue"))?;
-        let refined = |effort| refine(graph, &ellipsoid.partition, effort, derive(seed, "bracket"));
-        let is_small = graph.vertex_count() <= theory::EXACT_UP_TO;
-        let analysis = match judged {
-            Judged::Planted(partition) | Judged::Given(partition) => Analysis::with_budget(
-                graph,
-                &spectrum,
-                partition,
-                &|| vec![refined(Effort::Quick)],
-                budget,
-            )?,
-            Judged::Best => {
-                let effort = if is_small { Effort::Quick } else { Effort::Thorough };
-                Analysis::of_best_with_budget(graph, &spectrum, &refined(effort), budget)?
+        let (laplacian, next_seed) = (problem.laplacian(), derive(seed, "next eigenvalue"));
+        let is_quick = graph.vertex_count() <= theory::EXACT_UP_TO || !matches!(judged, Judged::Best);
+        let effort = if is_quick { Effort::Quick } else { Effort::Thorough };
+        let refined = LazyCell::new(|| refine(graph, &ellipsoid.partition, effort, derive(seed, "bracket")));
+        let analyse = |spectrum: &Spectrum| match judged {
+            Judged::Planted(own) | Judged::Given(own) => {
+                Analysis::with_budget(graph, spectrum, own, &|| vec![refined.clone()], budget)
             }
+            Judged::Best => Analysis::of_best_with_budget(graph, spectrum, &refined, budget),
         };
+        let spectrum = Spectrum::new(laplacian, pairs, next_seed)?;
+        let analysis = theory::settled(laplacian, spectrum, next_seed, &selection(ellipsoid), &analyse)?;
         Ok(Self { sample, problem, analysis, pairs, ellipsoid, judged, seed })
     }
 
@@ -99,9 +96,7 @@ impl<'a> Checked<'a> {
 
     /// In the order of [`Self::columns`].
     pub fn cells(&self) -> Vec<Cell> {
-        let EllipsoidClustering { active_set, selected, partition, converged, .. } = self.ellipsoid;
-        let selection =
-            Selection { active_set, selected, labels: partition, converged: *converged };
+        let selection = selection(self.ellipsoid);
         let evidence = Evidence { analysis: &self.analysis, selection: &selection };
         let of_theory =
             QUANTITIES.iter().map(|quantity| (quantity.value)(&self.analysis, &evidence));
@@ -113,6 +108,11 @@ impl<'a> Checked<'a> {
         let arrays = Arrays::new(&self.sample.graph, &self.pairs.vectors);
         with_ellipsoid(arrays.with_analysis(&self.analysis), self.ellipsoid)
     }
+}
+
+fn selection(found: &EllipsoidClustering) -> Selection<'_> {
+    let EllipsoidClustering { active_set, selected, partition, converged, .. } = found;
+    Selection { active_set, selected, labels: partition, converged: *converged }
 }
 
 /// `found` is the method's output on the arrays' vectors.

@@ -160,6 +160,16 @@ impl Data {
         Ok(Self { sample, names, whole, summary })
     }
 
+    /// `truth` has a label for every vertex, those that were set aside included.
+    pub fn set_truth(&mut self, truth: Partition) -> Result<()> {
+        let (labels, n) = (truth.vertex_count(), self.names.len());
+        if labels != n {
+            return Err(Error::input(format!("the partition has {labels} labels for {n} vertices")));
+        }
+        self.sample.truth = Some(truth.restricted(&self.sample.kept));
+        Ok(())
+    }
+
     /// The file's own name of a vertex of the sample.
     pub fn name(&self, vertex: usize) -> String {
         self.names.get(self.sample.kept[vertex]).into_owned()

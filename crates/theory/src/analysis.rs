@@ -21,6 +21,8 @@ pub struct Analysis {
     /// The same, with their errors.
     pub lambdas: Vec<Bounded>,
     pub lambda_k_plus_1: Bounded,
+    /// How its lower end is known.
+    pub lambda_proof: spectral::Proof,
     /// A bound on the distance from the computed `F` to a true one.
     pub vector_error: f64,
     /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.
@@ -108,6 +110,12 @@ impl Analysis {
         Self::assemble(graph, spectrum, conductance.best.clone(), &cuts, conductance)
     }
 
+    /// With the same partition and what is known of `φ_G(k)`, and all else from `spectrum`.
+    pub(crate) fn with_spectrum(&self, graph: &Graph, spectrum: &Spectrum) -> Result<Self, TheoryError> {
+        let cuts = Cuts::new(graph, &self.partition);
+        Self::assemble(graph, spectrum, self.partition.clone(), &cuts, self.conductance.clone())
+    }
+
     fn assemble(
         graph: &Graph,
         spectrum: &Spectrum,
@@ -125,6 +133,7 @@ impl Analysis {
         Ok(Self {
             eigenvalues: spectrum.eigenvalues(),
             lambdas: spectrum.lambdas(),
+            lambda_proof: spectrum.next.proof,
             lambda_k_plus_1: spectrum.lambda_k_plus_1(),
             vector_error: spectrum.vector_error(),
             degenerate: spectrum.degenerate(),

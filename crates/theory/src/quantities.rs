@@ -4,10 +4,11 @@ use crate::analysis::Analysis;
 use crate::bounded::Bounded;
 use crate::cell::Cell;
 use crate::column::Column;
-use crate::column::Depends::{Computation, Graph, Partition as Judged};
+use crate::column::Depends::{Computation, Graph, Partition as Judged, Search};
 use crate::column::Natural::{Magnitude, Score};
 use crate::conductance::PhiStatus;
 use crate::residual::BOUNDARY_TOLERANCE;
+use crate::judge::{Claim, Judgement};
 use graph::Partition;
 use graph::scores::adjusted_rand_index;
 use std::f64::consts::FRAC_PI_8;
@@ -71,30 +72,35 @@ pub static QUANTITIES: LazyLock<Vec<Quantity>> = LazyLock::new(|| vec![
     quantity(eigenvalue("lambda_k_plus_1", r"\lambda_{k+1}"), |a, _| a.lambda_k_plus_1.into()),
     quantity(Column::number("lambda_k_plus_1_error").depends(Computation),
         |a, _| (a.lambda_k_plus_1.high - a.lambda_k_plus_1.value).into()),
+    quantity(Column::number("lambda_k_plus_1_low").depends(Computation),
+        |a, _| a.lambda_k_plus_1.low.into()),
+    quantity(Column::text("lambda_proof").depends(Computation), |a, _| a.lambda_proof.name().into()),
     quantity(of_partition("xi_min", r"\xi_\min^Y"), |a, _| a.xi_min.into()),
     quantity(of_partition("theta_max", r"\theta_\max").natural(Score), |a, _| a.theta_max.into()),
-    quantity(Column::flag("partition_optimal").symbol(r"\text{known to be optimal}"),
+    quantity(Column::flag("partition_optimal").symbol(r"\text{known to be optimal}").depends(Search),
         |a, _| a.conductance.partition_optimal.into()),
     quantity(of_partition("phi_partition", r"\phi").words("worst conductance").natural(Magnitude),
         |a, _| a.phi.into()),
-    quantity(conductance("phi_lower", r"lower bound on $\phi_G(k)$"),
+    quantity(conductance("phi_lower", r"lower bound on $\phi_G(k)$").depends(Search),
         |a, _| Bounded::rounded(a.conductance.lower).into()),
-    quantity(conductance("phi_upper", r"upper bound on $\phi_G(k)$"),
+    quantity(conductance("phi_upper", r"upper bound on $\phi_G(k)$").depends(Search),
         |a, _| Bounded::rounded(a.conductance.upper).into()),
-    quantity(conductance("phi_optimum", r"\phi_G(k)"), |a, _| {
+    quantity(conductance("phi_optimum", r"\phi_G(k)").depends(Search), |a, _| {
         let least = Bounded::exact(a.conductance.upper).widened(SEARCH_TOLERANCE);
         (a.conductance.status != PhiStatus::Bracket).then_some(least).into()
     }),
-    quantity(Column::text("phi_status"), |a, _| a.conductance.status.name().into()),
-    quantity(Column::text("phi_proof"), |a, _| a.conductance.proof.name().into()),
+    quantity(Column::text("phi_status").depends(Search),
+        |a, _| a.conductance.status.name().into()),
+    quantity(Column::text("phi_proof").depends(Search),
+        |a, _| a.conductance.proof.name().into()),
     quantity(conductance("phi_spectral_lower", r"spectral bound on $\phi_G(k)$").depends(Graph),
         |a, _| a.conductance.spectral_lower.into()),
     quantity(of_partition("certificate_bound", ""),
-        |a, _| Bounded::rounded(a.conductance.certificate.volume_bound).into()),
-    quantity(of_partition("majority_bound", ""),
-        |a, _| Bounded::rounded(a.conductance.certificate.majority_bound).into()),
-    quantity(of_partition("inside_gap", ""),
-        |a, _| a.conductance.certificate.inside_gap.map(Bounded::rounded).into()),
+        |a, _| a.conductance.certificate.volume_bound.into()),
+    quantity(Column::number("majority_bound").depends(Search),
+        |a, _| a.conductance.certificate.majority_bound.into()),
+    quantity(Column::number("inside_gap").depends(Search),
+        |a, _| a.conductance.certificate.inside_gap.into()),
     quantity(Column::number("residual_norm").symbol(r"\|R\|_2"), |a, _| a.residual.norm.into()),
     quantity(Column::number("structure_error"), |a, _| a.residual.structure_error.into()),
     quantity(Column::number("hub_residual").symbol(r"\|R_{I^*}\|_2"),
@@ -154,6 +160,10 @@ impl Evidence<'_> {
             (None, "k") => self.analysis.k().into(),
             _ => Cell::Null,
         }
+    }
+
+    pub fn judge(&self, claim: &Claim) -> Judgement {
+        claim.judge(&|part| part.evaluate(&|name| self.cell(name)), self.analysis.converged)
     }
 
     /// Whether the method's output follows from the graph: its solver converged on a unique `F`.

@@ -45,25 +45,27 @@ impl<'a> Spectrum<'a> {
         self.pairs.values.iter().map(bounded).chain([next]).collect()
     }
 
+    /// Its lower end holds even if the solver missed an eigenvector.
     pub fn lambda_k_plus_1(&self) -> Bounded {
-        Bounded::within(self.next.value, self.next.error)
+        let own = Bounded::within(self.next.value, self.next.error);
+        Bounded { low: self.next.low.min(own.value), ..own }
     }
 
-    /// A lower bound on `λₖ₊₁ − λₖ`.
-    fn gap(&self) -> f64 {
-        self.lambda_k_plus_1().low - (self.pairs.values[self.k() - 1] + self.pairs.residual)
+    /// How far `next` lies above all that `λₖ` could be.
+    fn gap_below(&self, next: f64) -> f64 {
+        next - (self.pairs.values[self.k() - 1] + self.pairs.residual)
     }
 
     /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.
     pub fn degenerate(&self) -> bool {
-        self.gap() <= 0.0
+        self.gap_below(self.next.value - self.next.error) <= 0.0
     }
 
     /// A bound on the distance from the computed `F` to a true one, by Davis and Kahan's theorem.
     pub(crate) fn vector_error(&self) -> f64 {
         const ORTHONORMALITY: f64 = 1e-13;
         std::f64::consts::SQRT_2
-            * crate::bounded::quotient(self.pairs.residual, self.gap()).min(1.0)
+            * crate::bounded::quotient(self.pairs.residual, self.gap_below(self.next.low)).min(1.0)
             + ORTHONORMALITY
     }
 }

@@ -4,6 +4,7 @@ use crate::analysis::Analysis;
 use crate::expression::Expression;
 use crate::judge::{Claim, Judgement, Origin};
 use crate::quantities::{Evidence, Selection};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 /// Conditions over the names of quantities, as a conjecture has them. An empty one is true.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,8 @@ pub struct Statement {
     pub origin: Origin,
     /// Whether reports and standard figures lead with it: the paper's theorems and our strongest.
     pub leads: bool,
+    /// The factor on its right side that a sharper proof would change.
+    pub constant: f64,
     /// What it says, for people, if that is not its conditions.
     pub text: &'static str,
     /// When it says anything at all. This has no part in the ratio.
@@ -37,6 +40,7 @@ pub static STATEMENTS: [Statement; 17] = [
     },
     Statement {
         name: "theorem1",
+        constant: 1.0 / 16.0,
         title: "Theorem 1",
         text: "φ < λ(k+1)(1 − θ)²ξ²/16k gives I = I*",
         premise: "phi_partition < theorem1_bound",
@@ -45,6 +49,7 @@ pub static STATEMENTS: [Statement; 17] = [
     },
     Statement {
         name: "theorem2",
+        constant: 2.0,
         title: "Theorem 2",
         text: "‖R‖ ≤ 2√(kφ/λ(k+1))",
         given: "theorem2_bound < sqrt(2)",
@@ -53,6 +58,7 @@ pub static STATEMENTS: [Statement; 17] = [
     },
     Statement {
         name: "theorem3",
+        constant: 0.5,
         title: "Theorem 3",
         text: "‖R‖ < (1 − θ)ξ/2 makes the active set I*",
         premise: "residual_norm < theorem3_bound",
@@ -61,6 +67,7 @@ pub static STATEMENTS: [Statement; 17] = [
     },
     Statement {
         name: "sharp1",
+        constant: 1.0 / 8.0,
         text: "φ < λ(k+1)(1 − θ)²ξ²/8 gives I = I*",
         premise: "phi_partition < sharp1_bound",
         conclusion: "recovered",
@@ -68,6 +75,7 @@ pub static STATEMENTS: [Statement; 17] = [
     },
     Statement {
         name: "sharp2",
+        constant: 2.0,
         text: "‖R‖ ≤ 2√(φ/λ(k+1))",
         given: "sharp2_bound < sqrt(2)",
         conclusion: "residual_norm <= sharp2_bound",
@@ -75,6 +83,7 @@ pub static STATEMENTS: [Statement; 17] = [
     },
     Statement {
         name: "sharp3",
+        constant: FRAC_1_SQRT_2,
         text: "‖R‖ < (1 − θ)ξ/√2 makes the active set I*",
         premise: "residual_norm < sharp3_bound",
         conclusion: "active_is_i_star",
@@ -90,6 +99,7 @@ pub static STATEMENTS: [Statement; 17] = [
     },
     Statement {
         name: "residual",
+        constant: FRAC_1_SQRT_2,
         text: "residual_bound < (1 − θ)ξ/√2 gives I = I*",
         premise: "residual_bound < sharp3_bound",
         conclusion: "recovered",
@@ -170,6 +180,7 @@ impl Statement {
         title: "",
         origin: Origin::Conjecture,
         leads: false,
+        constant: 1.0,
         text: "",
         given: "",
         premise: "",
@@ -186,6 +197,7 @@ impl Statement {
             title: or(self.title, self.name.into()),
             origin: self.origin,
             leads: self.leads,
+            constant: self.constant,
             text: or(self.text, Claim::spelled(self.premise, self.conclusion)),
             given: parse(self.given)?,
             premise: parse(self.premise)?,
@@ -198,8 +210,6 @@ impl Statement {
     /// # Panics
     /// If one of its conditions is no expression.
     pub fn judge(&self, analysis: &Analysis, selection: &Selection) -> Judgement {
-        let (claim, evidence) =
-            (self.claim().expect("a statement"), Evidence { analysis, selection });
-        claim.judge(&|part| part.evaluate(&|name| evidence.cell(name)), analysis.converged)
+        Evidence { analysis, selection }.judge(&self.claim().expect("a statement"))
     }
 }

@@ -115,6 +115,7 @@ fn quantities(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
         ("φ_G(k)", optimum),
         ("λ(k)", number("lambda_k")),
         ("λ(k+1)", format!("{} ± {error:.0e}{degenerate}", number("lambda_k_plus_1"))),
+        ("  at least", format!("{} ({})", number("lambda_k_plus_1_low"), proof(fact("lambda_proof")))),
         ("ξ_min", number("xi_min")),
         ("θ_max", number("theta_max")),
         ("‖R‖", number("residual_norm")),
@@ -133,6 +134,13 @@ fn quantities(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
             .map(|(name, value)| vec![name.into(), value])
             .collect::<Vec<_>>(),
     )
+}
+
+fn proof(name: &Cell) -> String {
+    match name.text() {
+        Some("probable") => "except with a probability of 1e-12".into(),
+        _ => format!("proved, by {name}"),
+    }
 }
 
 fn verdicts(outcome: &Outcome) -> String {

@@ -120,10 +120,7 @@ fn add_index<'a>(
     files: &mut Files,
 ) -> Result<()> {
     let path = Path::new(node.text()?);
-    let read = |folder: &Path| {
-        let text = std::fs::read_to_string(folder.join(path)).map_err(|error| error.to_string())?;
-        Ok(text.lines().map(|line| line.split(',').map(String::from).collect()).collect())
-    };
+    let read = |folder: &Path| formats::read_records(&folder.join(path), "file").map_err(|it| it.to_string());
     let rows = listing(files, node, read)?;
     let Some((header, rows @ [_, ..])) = rows.split_first() else {
         return Err(node.error("the index lists no file"));

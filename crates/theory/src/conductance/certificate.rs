@@ -23,11 +23,11 @@ pub(super) enum Strength {
 #[derive(Clone, Debug)]
 pub struct Certificate {
     /// `2γ minᵢ δᵢ(1 − δᵢ/μ(Sᵢ)) / μ(V)` with Weyl's `γ`. A `φ` below it is the unique optimum.
-    pub volume_bound: f64,
+    pub volume_bound: Bounded,
     /// `γ/2 − ρ` with the best `γ` computed. A `φ` below it is optimal.
-    pub majority_bound: f64,
+    pub majority_bound: Bounded,
     /// `λₖ₊₁(𝓛_in)`, computed only where it could prove more than Weyl's `γ`.
-    pub inside_gap: Option<f64>,
+    pub inside_gap: Option<Bounded>,
     pub(super) shown: Option<(Strength, Proof)>,
     /// Whether Weyl's `γ` would show more with the value of `λₖ₊₁` than with its lower end.
     pub(super) gains_from_tighter_gap: bool,
@@ -60,8 +60,8 @@ impl Certificate {
         let lambda = spectrum.lambda_k_plus_1();
         let weyl = lambda - Bounded::rounded(2.0 * shape.leak);
         let mut certificate = Self {
-            volume_bound: weyl.value * shape.split_cost,
-            majority_bound: weyl.value / 2.0 - shape.leak,
+            volume_bound: weyl * shape.split_cost,
+            majority_bound: shape.majority_bound(weyl),
             inside_gap: None,
             shown: shape.shows(weyl.low, Proof::Weyl).filter(|_| trusted),
             gains_from_tighter_gap: false,
@@ -77,8 +77,9 @@ impl Certificate {
                 strength(shape.shows(gamma, Proof::InsideGap))
             })?
         {
-            certificate.inside_gap = Some(gap.value);
-            certificate.majority_bound = gap.value / 2.0 - shape.leak;
+            let inside = Bounded { low: gap.low, ..Bounded::within(gap.value, gap.error) };
+            certificate.inside_gap = Some(inside);
+            certificate.majority_bound = shape.majority_bound(inside);
             certificate.gamma = certificate.gamma.max(gap.low);
             let shown = shape.shows(gap.low, Proof::InsideGap);
             if strength(shown) > strength(certificate.shown) {
@@ -128,6 +129,10 @@ impl<'a> Shape<'a> {
             split_cost: 2.0 * cheapest.fold(f64::INFINITY, f64::min) / graph.volume(),
             least_degree: splittable.map(|i| least[i]).fold(f64::INFINITY, f64::min),
         }
+    }
+
+    fn majority_bound(&self, gamma: Bounded) -> Bounded {
+        gamma * 0.5 - Bounded::rounded(self.leak)
     }
 
     /// What this `γ` proves. `source` names the volume certificate with it.

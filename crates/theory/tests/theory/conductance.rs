@@ -114,7 +114,7 @@ fn the_majority_certificate_reaches_past_the_volume_one_with_huge_hubs() {
     let planted = model.draw(1).unwrap();
     let a = analyze(&planted.graph, &planted.partition).unwrap();
     assert!(
-        a.phi.value > 20.0 * a.conductance.certificate.volume_bound
+        a.phi.value > 20.0 * a.conductance.certificate.volume_bound.value
             && a.phi.value > a.theorem1_bound().value
     );
     assert_eq!(

@@ -46,7 +46,7 @@ fn check(name: &str, solver: SolverChoice) {
         ("theta_max", a.theta_max.value, 0.0),
         ("phi_partition", a.phi.value, 0.0),
         ("phi_spectral_lower", a.conductance.spectral_lower.value, 1e-13),
-        ("certificate_bound", a.conductance.certificate.volume_bound, 0.0),
+        ("certificate_bound", a.conductance.certificate.volume_bound.value, 0.0),
         ("residual_norm", a.residual.norm.value, 1e-13),
         ("structure_error", a.residual.structure_error.value, 1e-20),
         ("theorem1_bound", a.theorem1_bound().value, 0.0),
