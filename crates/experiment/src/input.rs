@@ -8,6 +8,8 @@ use graph::similarity::{self, DEFAULT_NEIGHBOURS, SimilarityError};
 use graph::{Graph, Partition, Points};
 use std::path::PathBuf;
 
+type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
 const DEFAULT_TAU: f64 = 1e-4;
 
 /// How points become a graph.
@@ -44,7 +46,7 @@ impl Similarity {
         if let Self::Gaussian { sigma, .. } = self { sigma } else { None }
     }
 
-    pub fn graph(self, points: &Points) -> std::result::Result<Graph, SimilarityError> {
+    pub fn graph(self, points: &Points, _progress: Progress) -> std::result::Result<Graph, SimilarityError> {
         match self {
             Self::Neighbours(count) => similarity::nearest_neighbours(points, count),
             Self::Gaussian { sigma, tau } => {
@@ -85,7 +87,7 @@ pub struct Whole {
 
 impl Input {
     /// `progress` hears of a search for neighbours.
-    pub fn load(&self, _progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Data> {
+    pub fn load(&self, progress: Progress) -> Result<Data> {
         if self.truth.is_none() && self.options.describes_truth() {
             return Err(Error::input("an option describes a partition file, but none is given"));
         }
@@ -94,7 +96,7 @@ impl Input {
             Some(similarity) => {
                 let file = formats::read_points(path, options).map_err(Error::input)?;
                 let (summary, largest) = (file.summary(), self.largest_component);
-                Data::of_points(file.points, file.names, file.truth, similarity, largest)
+                Data::of_points(file.points, file.names, file.truth, similarity, largest, progress)
                     .map(|data| Data { summary: format!("{summary}; {}", data.summary), ..data })
             }
             None => {
@@ -125,8 +127,9 @@ impl Data {
         truth: Option<Partition>,
         similarity: Similarity,
         largest_component: bool,
+        progress: Progress,
     ) -> Result<Self> {
-        let graph = similarity.graph(&points).map_err(Error::input)?;
+        let graph = similarity.graph(&points, progress).map_err(Error::input)?;
         let summary = format!("their similarity graph has {} edges", graph.edge_count());
         let points = Some((points, similarity.sigma()));
         Self::new(graph, names, truth, points, largest_component, summary)

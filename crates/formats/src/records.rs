@@ -1,5 +1,6 @@
 //! A table of text with a header, such as an index of graph files.
 
+use crate::cells::has_decimal_comma;
 use crate::error::{Problem, ReadError};
 use crate::source;
 use crate::spreadsheet::spreadsheet_plain;
@@ -16,17 +17,17 @@ pub fn read_records(path: &Path, heading: &str) -> Result<Vec<Vec<String>>, Read
         if !is_header(table.headings()) {
             return Err(Problem::new(format!("it needs a header with a column `{heading}`")));
         }
-        let plain = |cell: &str| match crate::cells::has_decimal_comma(cell) {
-            true => cell.replace(',', "."),
-            false => spreadsheet_plain(cell).into_owned(),
+        let plain = |cell: &str, line: &str| match has_decimal_comma(cell) {
+            true => table.decimal.number(cell, "value", line).map(|number| number.to_string()),
+            false => Ok(spreadsheet_plain(cell).into_owned()),
         };
-        let mut records = vec![table.headings().iter().map(|cell| plain(cell)).collect::<Vec<_>>()];
+        let mut records = vec![Vec::from_iter(table.headings().iter().map(|cell| cell.to_string()))];
         let mut rows = table.rows();
         while rows.advance()? {
             if rows.cells.len() > records[0].len() {
-                return Err(Problem::at(rows.line.as_bytes(), "this row has more cells than the header"));
+                return Err(Problem::at(rows.line, "this row has more cells than the header"));
             }
-            records.push(rows.cells.iter().map(|cell| plain(cell)).collect());
+            records.push(rows.cells.iter().map(|cell| plain(cell, rows.line)).collect::<Result<_, _>>()?);
         }
         Ok(records)
     })

@@ -20,7 +20,7 @@ pub fn build(keys: &Values, shape: CloudShape, tag: &str) -> Result<Generator, K
     };
     let mut generator = sized(tag, &sizes, n * degree, move |seed| {
         let (points, truth) = model.draw(seed)?;
-        let graph = similarity.graph(&points)?;
+        let graph = similarity.graph(&points, &|_, _| {})?;
         Ok(Sample::new(graph, Some(truth), Some((points, similarity.sigma())), false))
     });
     generator.identity += &format!(" noise={noise:e} dimension={dimension} {rule}");

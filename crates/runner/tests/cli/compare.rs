@@ -1,6 +1,6 @@
 //! `runner compare`
 
-use crate::support::{SWEEP, Scratch};
+use crate::support::{SWEEP, Scratch, cliques};
 
 #[test]
 fn a_rerun_agrees_and_a_changed_graph_number_or_verdict_does_not() {
@@ -30,4 +30,23 @@ fn a_clone_is_compared_by_its_summary() {
     s.ok("compare a clone").says("summary.csv: all 4 rows agree");
     s.ok("e.toml --out b --set seed=8");
     s.run("compare clone b").exits(1).says("the graphs differ in 4 rows");
+}
+
+#[test]
+fn what_is_not_unique_in_a_degenerate_trial_is_not_compared() {
+    // A ring of three equal cliques has λ₂ = λ₃, and two clusters are asked for.
+    let s = Scratch::with("g.txt", &(cliques(3, 4) + "0 4\n4 8\n0 8\n"));
+    s.write("e.toml", "figure = [{ kind = 'recovery', x = 'k' }]\n[graph]\nfile = 'g.txt'\nk = 2");
+    s.ok("e.toml --out a");
+    s.copy("a", "b");
+    let (text, row) = (s.read("a/trials.csv"), &s.table("a/trials.csv")[0]);
+    assert!(row.is("degenerate"));
+    let changed = |name: &str| {
+        s.write("b/trials.csv", text.replace(&row[name], "0.987"));
+        s.run("compare a b")
+    };
+    changed("residual_norm").exits(0).says("F is not unique");
+    changed("lambda_k").exits(1).says("`lambda_k` differs");
+    changed("phi_lower").exits(1).says("do not meet");
+    s.ok("cluster g.txt -k 2").says("degenerate");
 }
