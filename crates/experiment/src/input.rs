@@ -4,11 +4,9 @@ use crate::error::{Error, Result};
 use crate::keys::KeyError;
 use crate::sample::Sample;
 use formats::{GraphFile, Names, ReadOptions};
-use graph::similarity::{self, DEFAULT_NEIGHBOURS, SimilarityError};
+use graph::similarity::{self, DEFAULT_NEIGHBOURS, Progress, SimilarityError};
 use graph::{Graph, Partition, Points};
 use std::path::PathBuf;
-
-type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 const DEFAULT_TAU: f64 = 1e-4;
 
@@ -46,12 +44,12 @@ impl Similarity {
         if let Self::Gaussian { sigma, .. } = self { sigma } else { None }
     }
 
-    pub fn graph(self, points: &Points, _progress: Progress) -> std::result::Result<Graph, SimilarityError> {
+    pub fn graph(self, points: &Points, progress: Progress) -> std::result::Result<Graph, SimilarityError> {
         match self {
-            Self::Neighbours(count) => similarity::nearest_neighbours(points, count),
+            Self::Neighbours(count) => similarity::nearest_neighbours_with_progress(points, count, progress),
             Self::Gaussian { sigma, tau } => {
                 let sigma = sigma.unwrap_or_else(|| similarity::default_sigma(points));
-                similarity::gaussian(points, sigma, tau)
+                similarity::gaussian_with_progress(points, sigma, tau, progress)
             }
         }
     }
