@@ -71,9 +71,11 @@ impl<'a> Checked<'a> {
         let (graph, pairs, ellipsoid) =
             (&sample.graph, problem.eigenpairs()?, problem.ellipsoid()?);
         let (laplacian, next_seed) = (problem.laplacian(), derive(seed, "next eigenvalue"));
-        let is_quick = graph.vertex_count() <= theory::EXACT_UP_TO || !matches!(judged, Judged::Best);
+        let is_quick =
+            graph.vertex_count() <= theory::EXACT_UP_TO || !matches!(judged, Judged::Best);
         let effort = if is_quick { Effort::Quick } else { Effort::Thorough };
-        let refined = LazyCell::new(|| refine(graph, &ellipsoid.partition, effort, derive(seed, "bracket")));
+        let refined =
+            LazyCell::new(|| refine(graph, &ellipsoid.partition, effort, derive(seed, "bracket")));
         let analyse = |spectrum: &Spectrum| match judged {
             Judged::Planted(own) | Judged::Given(own) => {
                 Analysis::with_budget(graph, spectrum, own, &|| vec![refined.clone()], budget)
@@ -81,7 +83,8 @@ impl<'a> Checked<'a> {
             Judged::Best => Analysis::of_best_with_budget(graph, spectrum, &refined, budget),
         };
         let spectrum = Spectrum::new(laplacian, pairs, next_seed)?;
-        let analysis = theory::settled(laplacian, spectrum, next_seed, &selection(ellipsoid), &analyse)?;
+        let analysis =
+            theory::settled(laplacian, spectrum, next_seed, &selection(ellipsoid), &analyse)?;
         Ok(Self { sample, problem, analysis, pairs, ellipsoid, judged, seed })
     }
 

@@ -44,9 +44,15 @@ impl Similarity {
         if let Self::Gaussian { sigma, .. } = self { sigma } else { None }
     }
 
-    pub fn graph(self, points: &Points, progress: Progress) -> std::result::Result<Graph, SimilarityError> {
+    pub fn graph(
+        self,
+        points: &Points,
+        progress: Progress,
+    ) -> std::result::Result<Graph, SimilarityError> {
         match self {
-            Self::Neighbours(count) => similarity::nearest_neighbours_with_progress(points, count, progress),
+            Self::Neighbours(count) => {
+                similarity::nearest_neighbours_with_progress(points, count, progress)
+            }
             Self::Gaussian { sigma, tau } => {
                 let sigma = sigma.unwrap_or_else(|| similarity::default_sigma(points));
                 similarity::gaussian_with_progress(points, sigma, tau, progress)
@@ -165,7 +171,9 @@ impl Data {
     pub fn set_truth(&mut self, truth: Partition) -> Result<()> {
         let (labels, n) = (truth.vertex_count(), self.names.len());
         if labels != n {
-            return Err(Error::input(format!("the partition has {labels} labels for {n} vertices")));
+            return Err(Error::input(format!(
+                "the partition has {labels} labels for {n} vertices"
+            )));
         }
         self.sample.truth = Some(truth.restricted(&self.sample.kept));
         Ok(())

@@ -137,12 +137,27 @@ impl Checker {
 
     /// Judges the sample's own partition if it `is_given` or there is no `k`, and otherwise the best
     /// partition into `k` parts that can be found within the `budget`.
-    pub fn check(&self, sample: &Sample, k: Option<usize>, is_given: bool, budget: Budget, wants_arrays: bool) -> Result<Outcome> {
+    pub fn check(
+        &self,
+        sample: &Sample,
+        k: Option<usize>,
+        is_given: bool,
+        budget: Budget,
+        wants_arrays: bool,
+    ) -> Result<Outcome> {
         let (k, judged) = match (k, &sample.truth) {
             (Some(k), _) if !is_given => (k, Judged::Best),
-            (_, None) => return Err(Error::input("there is nothing to judge: give k or a partition")),
-            (k, Some(own)) if k.is_none_or(|k| k == own.cluster_count()) => (own.cluster_count(), Judged::Given(own)),
-            _ => return Err(Error::input("the partition has another number of clusters than -k says: leave -k out")),
+            (_, None) => {
+                return Err(Error::input("there is nothing to judge: give k or a partition"));
+            }
+            (k, Some(own)) if k.is_none_or(|k| k == own.cluster_count()) => {
+                (own.cluster_count(), Judged::Given(own))
+            }
+            _ => {
+                return Err(Error::input(
+                    "the partition has another number of clusters than -k says: leave -k out",
+                ));
+            }
         };
         let problem = problem(sample, k, EigenSettings::for_theory(), 0)?;
         require_at_most_k_components(sample, k)?;
@@ -275,7 +290,8 @@ fn scored<const N: usize>(
 pub fn spectrum(sample: &Sample, k: usize, wants_arrays: bool) -> Result<Outcome> {
     let problem = problem(sample, k, EigenSettings::for_theory(), 0)?;
     let pairs = problem.eigenpairs().map_err(Error::failed)?;
-    let spectrum = Spectrum::new(problem.laplacian(), pairs, 0).map_err(Error::failed)?;
+    let next = spectral::next_eigenvalue(problem.laplacian(), pairs, 0).map_err(Error::failed)?;
+    let spectrum = Spectrum { pairs, next };
     let (eigenvalues, error) = (spectrum.eigenvalues(), spectrum.next.error);
     let facts = [
         ("lambda_k_plus_1_error", error.into()),

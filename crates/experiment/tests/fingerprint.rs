@@ -27,7 +27,10 @@ fn code_counts_and_prose_layout_and_tests_do_not() {
         mod tests { fn t() {} }"#;
     assert_eq!(hash(fingerprint::code, plain), hash(fingerprint::code, dressed));
     for (from, to) in [("2.0", "2.1"), ("edges", "edge"), ("g(x", "g(-x"), ("g(x", "g(!x")] {
-        assert_ne!(hash(fingerprint::code, plain), hash(fingerprint::code, &plain.replace(from, to)));
+        assert_ne!(
+            hash(fingerprint::code, plain),
+            hash(fingerprint::code, &plain.replace(from, to))
+        );
     }
 }
 

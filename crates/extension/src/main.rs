@@ -2,7 +2,9 @@
 //!
 //!     cargo run -p extension -- crates/extension/stars.toml
 
-use experiment::{Checked, Failure, Files, Generator, Key, KeyError, Registry, Sample, Task, Values};
+use experiment::{
+    Checked, Failure, Files, Generator, Key, KeyError, Registry, Sample, Task, Values,
+};
 use graph::{Graph, Partition};
 use rand::RngExt;
 use theory::{Bounded, Cell, Column, Statement};
@@ -47,7 +49,8 @@ fn nearest_hub(Task { sample, k, .. }: &Task) -> Result<Partition, Failure> {
     hubs.sort_by(|&a, &b| degrees[b].total_cmp(&degrees[a]));
     let label = |vertex: usize| {
         let ties = graph.neighbours(vertex).chain([(vertex, f64::INFINITY)]);
-        let to_hubs = ties.filter_map(|(to, tie)| Some((hubs[..*k].iter().position(|&it| it == to)?, tie)));
+        let to_hubs =
+            ties.filter_map(|(to, tie)| Some((hubs[..*k].iter().position(|&it| it == to)?, tie)));
         to_hubs.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(hub, _)| hub as u32)
     };
     Ok(Partition::new((0..degrees.len()).map(label).collect()))

@@ -73,7 +73,9 @@ pub fn publish(
         verdicts if verdicts.failed > 0 || drawn.is_err() => Status::Failed,
         _ => Status::Done,
     };
-    let text = findings.iter().fold(document::terminal(results), |text, it| text + "\n" + &searches::summary(it));
+    let text = findings
+        .iter()
+        .fold(document::terminal(results), |text, it| text + "\n" + &searches::summary(it));
     Ok(Published { status, text, fault: drawn.err() })
 }
 
@@ -82,7 +84,10 @@ fn write_findings(folder: &Folder, findings: &[Finding]) -> Result<()> {
         let Some(worst) = &finding.worst else { return Ok(()) };
         let prefix = searches::prefix(index);
         folder.reserve(&searches::file_names(&prefix))?;
-        searches::files(worst, &prefix).writing(&folder.path)?.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))
+        searches::files(worst, &prefix)
+            .writing(&folder.path)?
+            .iter()
+            .try_for_each(|(name, bytes)| folder.write(name, bytes))
     })?;
     folder.reserve(&["searches.csv".into()])?;
     folder.write_with("searches.csv", |file| searches::table(findings).write_csv(file, true))

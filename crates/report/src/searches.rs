@@ -10,7 +10,8 @@ use graph::Graph;
 use theory::{Cell, Column, Origin, Verdict};
 
 /// The ends of the names of a graph's files.
-const ENDS: [&str; 6] = ["graph.tsv", "partition.tsv", "matrix.tex", "graph.pdf", "graph.svg", "graph.png"];
+const ENDS: [&str; 6] =
+    ["graph.tsv", "partition.tsv", "matrix.tex", "graph.pdf", "graph.svg", "graph.png"];
 
 pub fn file_names(prefix: &str) -> Vec<String> {
     ENDS.map(|end| format!("{prefix}{end}")).into()
@@ -22,12 +23,22 @@ pub fn prefix(index: usize) -> String {
 }
 
 /// The graph, its partition, its matrix and its drawing.
-pub fn files(Worst { sample, outcome, .. }: &Worst, prefix: &str) -> std::io::Result<Vec<(String, Vec<u8>)>> {
+pub fn files(
+    Worst { sample, outcome, .. }: &Worst,
+    prefix: &str,
+) -> std::io::Result<Vec<(String, Vec<u8>)>> {
     let (graph, mut edges, mut labels) = (&sample.graph, Vec::new(), Vec::new());
     let partition = sample.truth.as_ref().expect("the partition that was judged");
-    formats::write_edges(graph, &mut edges).and(formats::write_partition(partition, &mut labels))?;
+    formats::write_edges(graph, &mut edges)
+        .and(formats::write_partition(partition, &mut labels))?;
     let names = (0..graph.vertex_count()).map(|vertex| vertex.to_string()).collect();
-    let network = Network { graph, partition, names, i_star: outcome.vertices("i_star"), selected: outcome.vertices("selected") };
+    let network = Network {
+        graph,
+        partition,
+        names,
+        i_star: outcome.vertices("i_star"),
+        selected: outcome.vertices("selected"),
+    };
     let texts = file_names(prefix).into_iter().zip([edges, labels, matrix(graph).into()]);
     Ok(texts.chain(network.figure().files(&format!("{prefix}graph"))).collect())
 }
@@ -41,7 +52,9 @@ fn matrix(graph: &Graph) -> String {
         weights.iter().map(f64::to_string).collect::<Vec<_>>().join(" & ")
     };
     let rows = (0..n).map(row).collect::<Vec<_>>().join(" \\\\\n");
-    format!("% The weights, for use in math mode.\n\\left(\\begin{{array}}{{*{{{n}}}{{r}}}}\n{rows}\n\\end{{array}}\\right)\n")
+    format!(
+        "% The weights, for use in math mode.\n\\left(\\begin{{array}}{{*{{{n}}}{{r}}}}\n{rows}\n\\end{{array}}\\right)\n"
+    )
 }
 
 pub fn is_refuted(finding: &Finding) -> bool {
@@ -60,7 +73,9 @@ pub fn summary(finding: &Finding) -> String {
     let among = search.condition.as_ref().map_or(String::new(), |it| format!(" with {}", it.0));
     let Some(Worst { sample, outcome, judgement }) = worst else {
         let wanted = if claim.is_bound() { "it applies" } else { "its conclusion is false" };
-        return format!("Among {evaluations} graphs there was none{among} on which {name} is decided and {wanted}.");
+        return format!(
+            "Among {evaluations} graphs there was none{among} on which {name} is decided and {wanted}."
+        );
     };
     let (n, edges, k) = (sample.graph.vertex_count(), sample.graph.edge_count(), outcome.fact("k"));
     let graph = format!("{n} vertices and {edges} edges, with k = {k}");
@@ -68,8 +83,12 @@ pub fn summary(finding: &Finding) -> String {
     let own = own.map_or(String::new(), |ratio| format!(", and a ratio of {ratio}"));
     match claim.is_bound() {
         _ if is_refuted(finding) => format!("{name} is refuted by a graph{among} of {graph}{own}."),
-        true => format!("{name} held on {evaluations} graphs{among}. Its left side reached {best} times its right side. The shrunk graph has {graph}{own}."),
-        false => format!("{name} held on {evaluations} graphs{among}. Its conclusion fails where the premise's left side is {best} times its right side. The shrunk graph has {graph}{own}."),
+        true => format!(
+            "{name} held on {evaluations} graphs{among}. Its left side reached {best} times its right side. The shrunk graph has {graph}{own}."
+        ),
+        false => format!(
+            "{name} held on {evaluations} graphs{among}. Its conclusion fails where the premise's left side is {best} times its right side. The shrunk graph has {graph}{own}."
+        ),
     }
 }
 
@@ -82,8 +101,13 @@ pub fn confirmation(prefix: &str, config: Option<&str>) -> String {
 /// A row for each search.
 pub fn table(findings: &[Finding]) -> Table {
     let mut columns = Vec::from(["statement", "where"].map(Column::text));
-    columns.extend(["k", "evaluations"].map(Column::integer).into_iter().chain([Column::text("verdict")]));
-    columns.extend(["best_ratio", "proved_constant", "limit_constant", "ratio", "phi_partition"].map(Column::number));
+    columns.extend(
+        ["k", "evaluations"].map(Column::integer).into_iter().chain([Column::text("verdict")]),
+    );
+    columns.extend(
+        ["best_ratio", "proved_constant", "limit_constant", "ratio", "phi_partition"]
+            .map(Column::number),
+    );
     columns.extend(["n", "edges"].map(Column::integer));
     let mut rows = Rows::new(columns);
     for Finding { search, claim, evaluations, best_ratio, worst } in findings {
@@ -109,7 +133,8 @@ pub fn table(findings: &[Finding]) -> Table {
 
 /// The section of an experiment's report.
 pub fn section(findings: &[Finding]) -> String {
-    let headings = ["statement", "k", "where", "best ratio", "proved constant", "limit", "graph"].map(String::from);
+    let headings = ["statement", "k", "where", "best ratio", "proved constant", "limit", "graph"]
+        .map(String::from);
     let row = |(index, finding): (usize, &Finding)| {
         let Finding { search, claim, best_ratio, worst, .. } = finding;
         let number = |it: Option<f64>| it.map_or(String::new(), |it| significant(it, 4));
@@ -117,13 +142,24 @@ pub fn section(findings: &[Finding]) -> String {
         let drawing = worst.as_ref().map_or("none found".into(), |it| {
             let refutes = if is_refuted(finding) { "**refutes it** " } else { "" };
             let (n, file) = (it.sample.graph.vertex_count(), prefix(index) + "graph");
-            format!("{refutes}[<img src=\"{file}.png\" width=\"150\" alt=\"{n} vertices\">]({file}.tsv)")
+            format!(
+                "{refutes}[<img src=\"{file}.png\" width=\"150\" alt=\"{n} vertices\">]({file}.tsv)"
+            )
         });
         let condition = search.condition.as_ref().map_or(String::new(), |it| markdown(&it.0));
         let limit = number(best_ratio.map(|ratio| ratio * claim.constant));
-        vec![markdown(&claim.name), Cell::from(k).to_string(), condition, number(*best_ratio), number(Some(claim.constant)), limit, drawing]
+        vec![
+            markdown(&claim.name),
+            Cell::from(k).to_string(),
+            condition,
+            number(*best_ratio),
+            number(Some(claim.constant)),
+            limit,
+            drawing,
+        ]
     };
-    let rows: Vec<_> = std::iter::once(headings.to_vec()).chain(findings.iter().enumerate().map(row)).collect();
+    let rows: Vec<_> =
+        std::iter::once(headings.to_vec()).chain(findings.iter().enumerate().map(row)).collect();
     format!(
         "## Worst graphs\n\nEach row is one search. For a bound, *best ratio* is the largest left side / right side that was \
          found. For a premise it is the least such ratio at which the conclusion fails. The *proved constant* is the factor on \

@@ -51,7 +51,10 @@ pub fn publish(folder: &Folder, study: &Study, manifest: &Manifest) -> Result<St
 fn search(folder: &Folder, study: &Study, store: &Store) -> Result<Vec<Finding>> {
     let writer = Writer::new(&folder.path, &study.schema.header())?;
     let run = |(index, search): (usize, &Search)| {
-        let bar = progress_bar(search.evaluations, format!("search {} of {}", index + 1, study.searches.len()));
+        let bar = progress_bar(
+            search.evaluations,
+            format!("search {} of {}", index + 1, study.searches.len()),
+        );
         Searcher::new(&study.experiment, search)?.stored(store, &writer, &|done| bar.inc(done))
     };
     study.searches.iter().enumerate().map(run).collect()

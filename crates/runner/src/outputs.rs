@@ -58,7 +58,8 @@ pub fn protect(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
 }
 
 pub fn image_format(path: &Path, option: &str) -> Result<plot::Format> {
-    plot::Format::of_path(path).ok_or_else(|| Error::input(format!("{option} takes a file ending in .pdf, .svg or .png")))
+    plot::Format::of_path(path)
+        .ok_or_else(|| Error::input(format!("{option} takes a file ending in .pdf, .svg or .png")))
 }
 
 /// Writes files that the user did not name one by one. If any exists with other content, none is written.

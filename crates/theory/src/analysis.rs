@@ -111,7 +111,11 @@ impl Analysis {
     }
 
     /// With the same partition and what is known of `φ_G(k)`, and all else from `spectrum`.
-    pub(crate) fn with_spectrum(&self, graph: &Graph, spectrum: &Spectrum) -> Result<Self, TheoryError> {
+    pub(crate) fn with_spectrum(
+        &self,
+        graph: &Graph,
+        spectrum: &Spectrum,
+    ) -> Result<Self, TheoryError> {
         let cuts = Cuts::new(graph, &self.partition);
         Self::assemble(graph, spectrum, self.partition.clone(), &cuts, self.conductance.clone())
     }

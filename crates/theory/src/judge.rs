@@ -72,9 +72,24 @@ impl Judgement {
 }
 
 impl Claim {
-    pub fn conjecture(name: &str, text: String, premise: Option<Expression>, conclusion: Expression) -> Self {
+    pub fn conjecture(
+        name: &str,
+        text: String,
+        premise: Option<Expression>,
+        conclusion: Expression,
+    ) -> Self {
         let (name, title, origin) = (name.into(), name.into(), Origin::Conjecture);
-        Self { name, title, origin, leads: false, constant: 1.0, text, given: None, premise, conclusion }
+        Self {
+            name,
+            title,
+            origin,
+            leads: false,
+            constant: 1.0,
+            text,
+            given: None,
+            premise,
+            conclusion,
+        }
     }
 
     /// The text of a claim with these conditions, of which the premise may be empty.

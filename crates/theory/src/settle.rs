@@ -7,7 +7,7 @@ use crate::quantities::{Evidence, Selection};
 use crate::spectrum::Spectrum;
 use crate::statements::STATEMENTS;
 use crate::verdict::Verdict;
-use spectral::{Estimate, Laplacian, next_eigenvalue_above};
+use spectral::{Estimate, Laplacian};
 use std::sync::LazyLock;
 
 /// Each round leaves this share of the distance from the lower end to the value. Lanczos iteration
@@ -28,30 +28,27 @@ pub fn settled(
     selection: &Selection,
     analyse: &dyn Fn(&Spectrum) -> Result<Analysis, TheoryError>,
 ) -> Result<Analysis, TheoryError> {
-    let (graph, pairs) = (laplacian.graph(), spectrum.pairs);
-    let raised = |next: Estimate, wanted: f64| next_eigenvalue_above(laplacian, pairs, next, wanted, seed);
-    let is_loose = |it: &Spectrum| it.converged() && it.next.low < it.next.value - 2.0 * it.next.error;
-    // Until the lower end is above λₖ, nothing is known of the error of F.
-    if is_loose(&spectrum) && !spectrum.degenerate() {
-        let last = pairs.values[spectrum.k() - 1];
-        spectrum.next = raised(spectrum.next, last + LEFT * (spectrum.next.value - last));
-    }
+    let graph = laplacian.graph();
     let mut analysis = analyse(&spectrum)?;
     for _ in 0..MOST_ROUNDS {
         let (next, gains) = (spectrum.next, analysis.conductance.gains_from_tighter_gap);
-        let hoped = Spectrum { next: Estimate { low: next.value - next.error, ..next }, ..spectrum };
+        let hoped =
+            Spectrum { next: Estimate { low: next.value - next.error, ..next }, ..spectrum };
         let hangs = || match undecided(&analysis, selection) {
             0 => Ok(false),
-            count => analysis.with_spectrum(graph, &hoped).map(|it| undecided(&it, selection) < count),
+            count => {
+                analysis.with_spectrum(graph, &hoped).map(|it| undecided(&it, selection) < count)
+            }
         };
-        if !is_loose(&spectrum) || !(gains || hangs()?) {
+        if !spectrum.is_loose() || !(gains || hangs()?) {
             break;
         }
-        spectrum.next = raised(next, next.value - LEFT * (next.value - next.low));
+        spectrum.raise(laplacian, next.value - LEFT * (next.value - next.low), seed);
         if spectrum.next.low <= next.low {
             break;
         }
-        analysis = if gains { analyse(&spectrum) } else { analysis.with_spectrum(graph, &spectrum) }?;
+        analysis =
+            if gains { analyse(&spectrum) } else { analysis.with_spectrum(graph, &spectrum) }?;
     }
     Ok(analysis)
 }

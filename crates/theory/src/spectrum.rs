@@ -2,7 +2,11 @@
 
 use crate::bounded::Bounded;
 use crate::error::TheoryError;
-use spectral::{Eigenpairs, Estimate, Laplacian, next_eigenvalue};
+use spectral::{Eigenpairs, Estimate, Laplacian, next_eigenvalue, next_eigenvalue_above};
+
+/// The share of the gap after `λₖ` that the lower end of `λₖ₊₁` must clear. The error of `F` is then at
+/// most ten times what the whole gap would give.
+const SEPARATION: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spectrum<'a> {
@@ -11,13 +15,28 @@ pub struct Spectrum<'a> {
 }
 
 impl<'a> Spectrum<'a> {
-    /// Adds `λₖ₊₁` to the `k` lowest pairs of this normalised Laplacian.
+    /// Adds `λₖ₊₁` to the `k` lowest pairs of this normalised Laplacian. Its lower end is raised above
+    /// `λₖ`, since until then nothing is known of the error of `F`.
     pub fn new(
         laplacian: &Laplacian,
         pairs: &'a Eigenpairs,
         seed: u64,
     ) -> Result<Self, TheoryError> {
-        Ok(Self { pairs, next: next_eigenvalue(laplacian, pairs, seed)? })
+        let mut spectrum = Self { pairs, next: next_eigenvalue(laplacian, pairs, seed)? };
+        if spectrum.is_loose() && !spectrum.degenerate() {
+            let last = pairs.values[spectrum.k() - 1];
+            spectrum.raise(laplacian, last + SEPARATION * (spectrum.next.value - last), seed);
+        }
+        Ok(spectrum)
+    }
+
+    /// Whether more work could raise the lower end of `λₖ₊₁`.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.converged() && self.next.low < self.next.value - 2.0 * self.next.error
+    }
+
+    pub(crate) fn raise(&mut self, laplacian: &Laplacian, wanted: f64, seed: u64) {
+        self.next = next_eigenvalue_above(laplacian, self.pairs, self.next, wanted, seed);
     }
 
     pub fn k(&self) -> usize {

@@ -44,13 +44,16 @@ impl Candidate {
     pub fn with_log_weights(&self, logs: &[f64]) -> Self {
         let top = logs.iter().copied().fold(f64::MIN, f64::max);
         let weight = |log: f64| libm::exp(log - top).max(1.0 / MAX_SPREAD);
-        let edges = self.edges.iter().zip(logs).map(|(&(u, v, _), &log)| (u, v, weight(log))).collect();
+        let edges =
+            self.edges.iter().zip(logs).map(|(&(u, v, _), &log)| (u, v, weight(log))).collect();
         Self { edges, ..self.clone() }
     }
 
     /// The least and the largest weight.
     pub fn weight_range(&self) -> (f64, f64) {
-        self.edges.iter().fold((f64::MAX, 0.0), |(low, high), edge| (low.min(edge.2), high.max(edge.2)))
+        self.edges
+            .iter()
+            .fold((f64::MAX, 0.0), |(low, high), edge| (low.min(edge.2), high.max(edge.2)))
     }
 
     pub fn without_edge(&self, index: usize) -> Self {
@@ -63,7 +66,9 @@ impl Candidate {
     pub fn without_vertex(&self, vertex: usize, heir: Option<usize>) -> Self {
         let mut smaller = Self { edges: Vec::new(), ..self.clone() };
         smaller.labels.remove(vertex);
-        let renamed = |v: usize| if v == vertex { heir } else { Some(v) }.map(|v| v - usize::from(v > vertex));
+        let renamed = |v: usize| {
+            if v == vertex { heir } else { Some(v) }.map(|v| v - usize::from(v > vertex))
+        };
         for &(u, v, weight) in &self.edges {
             renamed(u).zip(renamed(v)).into_iter().for_each(|(u, v)| smaller.add(u, v, weight));
         }
@@ -82,7 +87,8 @@ impl Candidate {
     /// With one random change of its structure, and at most `most` vertices.
     pub fn mutated(&self, most: usize, moves_labels: bool, rng: &mut Stream) -> Self {
         let (n, mut changed) = (self.vertex_count(), self.clone());
-        let (a, b, index) = (rng.random_range(0..n), rng.random_range(0..n), rng.random_range(0..self.edges.len()));
+        let (a, b, index) =
+            (rng.random_range(0..n), rng.random_range(0..n), rng.random_range(0..self.edges.len()));
         let (u, v, weight) = self.edges[index];
         // From a thousandth of some edge's weight up to all of it.
         let lighter = weight * libm::pow(1e-3, rng.random());
@@ -113,7 +119,10 @@ impl Candidate {
         let mut order: Vec<usize> = (0..self.vertex_count()).collect();
         order.sort_by_key(|&vertex| self.labels[vertex]);
         let labels = order.iter().map(|&vertex| self.labels[vertex]).collect();
-        let (place, mut sorted) = (|v| order.iter().position(|&it| it == v).unwrap_or(v), Self { k: self.k, labels, edges: Vec::new() });
+        let (place, mut sorted) = (
+            |v| order.iter().position(|&it| it == v).unwrap_or(v),
+            Self { k: self.k, labels, edges: Vec::new() },
+        );
         self.edges.iter().for_each(|&(u, v, weight)| sorted.add(place(u), place(v), weight));
         sorted
     }

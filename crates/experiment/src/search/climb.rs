@@ -63,8 +63,10 @@ impl Climber<'_> {
         for (index, corner) in simplex[1..].iter_mut().enumerate() {
             corner[index] += if self.rng.random() { step } else { -step };
         }
-        let (best, left) = (RefCell::new(None), Cell::new(EVALUATIONS_PER_WEIGHT * centre.len() as u64));
-        let (iterations, solver) = (left.get(), NelderMead::new(simplex).with_sd_tolerance(1e-7).ok()?);
+        let (best, left) =
+            (RefCell::new(None), Cell::new(EVALUATIONS_PER_WEIGHT * centre.len() as u64));
+        let (iterations, solver) =
+            (left.get(), NelderMead::new(simplex).with_sd_tolerance(1e-7).ok()?);
         let problem = Tuning { climber: self, start, cost, best: &best, left: &left };
         // The best graph is kept as it is met, so the solver's own result is not needed.
         let _ = Executor::new(problem, solver).configure(|state| state.max_iters(iterations)).run();
@@ -76,7 +78,9 @@ impl Climber<'_> {
         let mut is_tuned = false;
         while !self.is_spent() && !best.score.refutes() {
             let Arena { goal, most_vertices, .. } = self.arena;
-            let start = match !std::mem::replace(&mut is_tuned, true) || self.rng.random::<f64>() < RETUNING {
+            let start = match !std::mem::replace(&mut is_tuned, true)
+                || self.rng.random::<f64>() < RETUNING
+            {
                 true => best.candidate.clone(),
                 false => best.candidate.mutated(most_vertices, !goal.judges_best, &mut self.rng),
             };

@@ -48,12 +48,19 @@ impl Goal {
         let grid = &experiment.grid;
         let is_constant = |&(at, name): &(usize, &String)| {
             let first = &grid.points[0].cells[at];
-            name != "k" && first.number().is_some() && grid.points.iter().all(|it| it.cells[at] == *first)
+            name != "k"
+                && first.number().is_some()
+                && grid.points.iter().all(|it| it.cells[at] == *first)
         };
-        let names = grid.parameters.iter().map(|column| &column.name).enumerate().filter(is_constant);
-        let constants: Vec<(String, Cell)> = names.map(|(at, name)| (name.clone(), grid.points[0].cells[at].clone())).collect();
+        let names =
+            grid.parameters.iter().map(|column| &column.name).enumerate().filter(is_constant);
+        let constants: Vec<(String, Cell)> =
+            names.map(|(at, name)| (name.clone(), grid.points[0].cells[at].clone())).collect();
         let mut definitions = experiment.definitions.clone();
-        let condition = search.condition.iter().map(|(text, it)| Claim::conjecture(CONDITION, text.clone(), None, it.clone()));
+        let condition = search
+            .condition
+            .iter()
+            .map(|(text, it)| Claim::conjecture(CONDITION, text.clone(), None, it.clone()));
         definitions.conjectures.extend(condition);
         // A definition that needs the grid is in the way only if the search uses it.
         let mut left_out = Vec::new();
@@ -61,7 +68,10 @@ impl Goal {
             match Checker::new(&definitions, &constants) {
                 Ok(checker) => break checker,
                 Err(fault) if [CONDITION, &search.statement].contains(&fault.name.as_str()) => {
-                    return Err(Error::input(format!("`{}` on a single graph: {}", fault.name, fault.message)));
+                    return Err(Error::input(format!(
+                        "`{}` on a single graph: {}",
+                        fault.name, fault.message
+                    )));
                 }
                 Err(fault) => {
                     definitions.quantities.retain(|quantity| quantity.0 != fault.name);
@@ -71,10 +81,18 @@ impl Goal {
             }
         };
         let names = || checker.derivation.claims.iter().map(|claim| claim.name.as_str());
-        let unknown = || Error::input(theory::names::unknown("statement", &search.statement, names()));
+        let unknown =
+            || Error::input(theory::names::unknown("statement", &search.statement, names()));
         let claim = names().position(|name| name == search.statement).ok_or_else(unknown)?;
-        let judges_best = experiment.judge_best || grid.points.iter().all(|it| !it.generator.has_truth);
-        Ok(Self { checker, claim, left_out, has_condition: search.condition.is_some(), judges_best })
+        let judges_best =
+            experiment.judge_best || grid.points.iter().all(|it| !it.generator.has_truth);
+        Ok(Self {
+            checker,
+            claim,
+            left_out,
+            has_condition: search.condition.is_some(),
+            judges_best,
+        })
     }
 
     pub fn claim(&self) -> &Claim {
@@ -87,8 +105,10 @@ impl Goal {
         let claims = std::iter::once(self.claim()).chain(condition);
         // A conjecture may use the verdict of any that stands before it.
         let others = &self.checker.derivation.claims[self.checker.derivation.statement_count..];
-        let is_user_defined = self.claim >= self.checker.derivation.statement_count || self.has_condition;
-        let parts = claims.chain(others.iter().filter(|_| is_user_defined)).flat_map(Claim::expressions);
+        let is_user_defined =
+            self.claim >= self.checker.derivation.statement_count || self.has_condition;
+        let parts =
+            claims.chain(others.iter().filter(|_| is_user_defined)).flat_map(Claim::expressions);
         let constants = self.checker.constants().map(|(name, cell)| format!("{name}={cell}"));
         let words: Vec<String> = parts.map(ToString::to_string).chain(constants).collect();
         format!("{} {}", self.judges_best, words.join(" "))
@@ -111,18 +131,23 @@ impl Goal {
         let meets_condition = !self.has_condition || judgements.last()?.verdict == Verdict::Holds;
         let is_as_asked = !self.judges_best || checked.analysis.conductance.partition_optimal;
         let judgement = judgements[self.claim];
-        let badness = badness(self.claim(), &judgement).filter(|_| meets_condition && is_as_asked)?;
+        let badness =
+            badness(self.claim(), &judgement).filter(|_| meets_condition && is_as_asked)?;
         Some(Score { badness, judgement, partition: checked.analysis.partition })
     }
 }
 
 fn badness(claim: &Claim, judgement: &Judgement) -> Option<f64> {
     let is_violated = judgement.verdict == Verdict::Violated;
-    let Some(Sides { left, right, .. }) = judgement.sides else { return is_violated.then_some(1.0) };
+    let Some(Sides { left, right, .. }) = judgement.sides else {
+        return is_violated.then_some(1.0);
+    };
     // The claim fails once the first of these exceeds the second.
     let (over, under) = match judgement.verdict {
         Verdict::Holds | Verdict::Violated if claim.is_bound() => (left.low, right.high),
-        Verdict::Vacuous | Verdict::Violated if judgement.conclusion_fails && !claim.is_bound() => (right.low, left.high),
+        Verdict::Vacuous | Verdict::Violated if judgement.conclusion_fails && !claim.is_bound() => {
+            (right.low, left.high)
+        }
         _ => return None,
     };
     let badness = match over > 0.0 && under > 0.0 {

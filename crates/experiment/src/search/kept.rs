@@ -18,8 +18,15 @@ impl Kept {
     pub fn part(&self) -> Part {
         let mut cells = vec![Cell::Integer(self.evaluations as i64), self.best_ratio.into()];
         if let Some(Candidate { k, labels, edges }) = &self.graph {
-            cells.extend([*k, labels.len()].into_iter().chain(labels.iter().map(|&it| it as usize)).map(Cell::from));
-            cells.extend(edges.iter().flat_map(|&(u, v, weight)| [u.into(), v.into(), weight.into()]));
+            cells.extend(
+                [*k, labels.len()]
+                    .into_iter()
+                    .chain(labels.iter().map(|&it| it as usize))
+                    .map(Cell::from),
+            );
+            cells.extend(
+                edges.iter().flat_map(|&(u, v, weight)| [u.into(), v.into(), weight.into()]),
+            );
         }
         Part { cells, is_final: true, ..Part::default() }
     }
@@ -29,9 +36,18 @@ impl Kept {
         let numbers: Vec<f64> = rest.iter().filter_map(Cell::number).collect();
         let graph = numbers.split_first_chunk().and_then(|(&[k, n], rest)| {
             let (labels, edges) = rest.split_at_checked(n as usize)?;
-            let edges = edges.as_chunks().0.iter().map(|&[u, v, weight]| (u as usize, v as usize, weight));
-            Some(Candidate { k: k as usize, labels: labels.iter().map(|&it| it as u32).collect(), edges: edges.collect() })
+            let edges =
+                edges.as_chunks().0.iter().map(|&[u, v, weight]| (u as usize, v as usize, weight));
+            Some(Candidate {
+                k: k as usize,
+                labels: labels.iter().map(|&it| it as u32).collect(),
+                edges: edges.collect(),
+            })
         });
-        Some(Self { evaluations: evaluations.number()? as u64, best_ratio: best_ratio.number(), graph })
+        Some(Self {
+            evaluations: evaluations.number()? as u64,
+            best_ratio: best_ratio.number(),
+            graph,
+        })
     }
 }

@@ -35,7 +35,8 @@ impl Climber<'_> {
         };
         let mut narrow = best.clone();
         for _ in 0..NARROWING_RUNS {
-            let tuned = (self.left.get() > FOR_ROUNDING / 2).then(|| self.tune(&narrow.candidate, 0.7, &spread));
+            let tuned = (self.left.get() > FOR_ROUNDING / 2)
+                .then(|| self.tune(&narrow.candidate, 0.7, &spread));
             narrow = tuned.flatten().unwrap_or(narrow);
         }
         let rounded = plain.into_iter().chain(self.whole(&narrow.candidate, passes));
@@ -54,10 +55,16 @@ impl Climber<'_> {
         }
         let badness = |it: &Option<Scored>| it.as_ref().map_or(f64::MIN, |it| it.score.badness);
         options.sort_by(|a, b| badness(&b.0).total_cmp(&badness(&a.0)));
-        let cost = |it: &Scored| Some(if passes(&it.score) { f64::NEG_INFINITY } else { -it.score.badness });
+        let cost = |it: &Scored| {
+            Some(if passes(&it.score) { f64::NEG_INFINITY } else { -it.score.badness })
+        };
         options.iter().find_map(|(_, option)| {
             let coarse = self.tune(option, 0.7, &cost)?;
-            let found = if passes(&coarse.score) { coarse } else { self.tune(&coarse.candidate, 0.2, &cost)? };
+            let found = if passes(&coarse.score) {
+                coarse
+            } else {
+                self.tune(&coarse.candidate, 0.2, &cost)?
+            };
             passes(&found.score).then_some(found)
         })
     }
@@ -67,8 +74,10 @@ impl Climber<'_> {
         let tops = std::iter::successors(Some(1.0), |top: &f64| Some((top * GROWTH).ceil()));
         let high = graph.weight_range().1;
         tops.take_while(|&top| top <= LARGEST_WEIGHT).find_map(|top| {
-            let edges = graph.edges.iter().map(|&(u, v, w)| (u, v, (w / high * top).round().max(1.0)));
-            self.judge(Candidate { edges: edges.collect(), ..graph.clone() }).filter(|it| passes(&it.score))
+            let edges =
+                graph.edges.iter().map(|&(u, v, w)| (u, v, (w / high * top).round().max(1.0)));
+            self.judge(Candidate { edges: edges.collect(), ..graph.clone() })
+                .filter(|it| passes(&it.score))
         })
     }
 }

@@ -24,7 +24,15 @@ pub struct Search {
 impl Search {
     pub fn new(statement: &str, seed: u64) -> Self {
         let statement = statement.into();
-        Self { statement, k: None, vertices: 12, evaluations: 150_000, condition: None, keep: 0.998, seed }
+        Self {
+            statement,
+            k: None,
+            vertices: 12,
+            evaluations: 150_000,
+            condition: None,
+            keep: 0.998,
+            seed,
+        }
     }
 
     /// The key that is out of range, and what it must be.
@@ -32,10 +40,21 @@ impl Search {
         let most = theory::EXACT_UP_TO;
         let checks = [
             ((3..=most).contains(&self.vertices), "vertices", format!("from 3 to {most}")),
-            (self.k.is_none_or(|k| (2..self.vertices).contains(&k)), "k", "at least 2, and below `vertices`".into()),
-            ((100..=MAX_EVALUATIONS).contains(&self.evaluations), "evaluations", "from 100 to 1e10".into()),
+            (
+                self.k.is_none_or(|k| (2..self.vertices).contains(&k)),
+                "k",
+                "at least 2, and below `vertices`".into(),
+            ),
+            (
+                (100..=MAX_EVALUATIONS).contains(&self.evaluations),
+                "evaluations",
+                "from 100 to 1e10".into(),
+            ),
             (self.keep > 0.0 && self.keep <= 1.0, "keep", "above 0, and at most 1".into()),
         ];
-        checks.into_iter().find(|check| !check.0).map(|(_, key, rule)| (key, format!("`{key}` must be {rule}")))
+        checks
+            .into_iter()
+            .find(|check| !check.0)
+            .map(|(_, key, rule)| (key, format!("`{key}` must be {rule}")))
     }
 }

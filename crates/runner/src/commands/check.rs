@@ -50,9 +50,13 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     let one = shared.read(partition.as_deref(), config.as_deref().as_slice(), &outputs)?;
     let sample = &one.data.sample;
     if k.is_some() && partition.is_none() && sample.truth.is_some() {
-        note("-k asks for the best partition: to judge the file's labels, give --labels without -k");
+        note(
+            "-k asks for the best partition: to judge the file's labels, give --labels without -k",
+        );
     } else if draw.is_some() && sample.graph.vertex_count() > MAX_VERTICES {
-        return Err(Error::input(format!("--draw takes at most {MAX_VERTICES} vertices: try `cluster --plot`")));
+        return Err(Error::input(format!(
+            "--draw takes at most {MAX_VERTICES} vertices: try `cluster --plot`"
+        )));
     }
     let bar = spinner("checking");
     let show = |Progress { steps, budget, lower, upper }| {
@@ -67,9 +71,14 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
 
     let mut object = one.json(&outcome);
     if let (Some(path), Some(format), Some(partition)) = (draw, format, &outcome.judged) {
-        let (graph, [i_star, selected]) = (&sample.graph, ["i_star", "selected"].map(|it| outcome.vertices(it)));
+        let (graph, [i_star, selected]) =
+            (&sample.graph, ["i_star", "selected"].map(|it| outcome.vertices(it)));
         let names = one.names(&Vec::from_iter(0..graph.vertex_count()));
-        std::fs::write(path, Network { graph, partition, names, i_star, selected }.figure().render(format)).writing(path)?;
+        std::fs::write(
+            path,
+            Network { graph, partition, names, i_star, selected }.figure().render(format),
+        )
+        .writing(path)?;
     }
     let labels = outcome.labels.as_ref().map(|it| it.labels()).filter(|it| it.len() <= MAX_LABELS);
     let verdicts =

@@ -115,7 +115,10 @@ fn quantities(one: &OneGraph, outcome: &Outcome, checker: &Checker) -> String {
         ("φ_G(k)", optimum),
         ("λ(k)", number("lambda_k")),
         ("λ(k+1)", format!("{} ± {error:.0e}{degenerate}", number("lambda_k_plus_1"))),
-        ("  at least", format!("{} ({})", number("lambda_k_plus_1_low"), proof(fact("lambda_proof")))),
+        (
+            "  at least",
+            format!("{} ({})", number("lambda_k_plus_1_low"), proof(fact("lambda_proof"))),
+        ),
         ("ξ_min", number("xi_min")),
         ("θ_max", number("theta_max")),
         ("‖R‖", number("residual_norm")),

@@ -56,20 +56,29 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     let &Arguments { k, vertices, evaluations, keep, seed, ref out, .. } = arguments;
     let study = Study::read(&arguments.config, &arguments.set, registry)?;
-    let parsed = |text: &String| Expression::parse(text).map(|it| (text.clone(), it)).map_err(Error::input);
+    let parsed =
+        |text: &String| Expression::parse(text).map(|it| (text.clone(), it)).map_err(Error::input);
     let condition = arguments.condition.as_ref().map(parsed).transpose()?;
     let usual = Search::new(&arguments.statement, seed.unwrap_or(study.experiment.seed));
     let search = Search { k, vertices, evaluations, keep, condition, ..usual };
     let searcher = Searcher::new(&study.experiment, &search)?;
     if out.join(MANIFEST).exists() || out.join(report::publish::FIGURES).exists() {
-        return Err(Error::input(format!("{} holds an experiment's results: choose another folder", out.display())));
+        return Err(Error::input(format!(
+            "{} holds an experiment's results: choose another folder",
+            out.display()
+        )));
     }
-    let (folder, names) = (Folder::claim(out)?, [searches::file_names(""), [REPORT, DEFINITIONS, TABLE].map(String::from).into()].concat());
+    let (folder, names) = (
+        Folder::claim(out)?,
+        [searches::file_names(""), [REPORT, DEFINITIONS, TABLE].map(String::from).into()].concat(),
+    );
     crate::outputs::protect(&[&arguments.config], &[&out.join(DEFINITIONS)])?;
     folder.reserve(&names)?;
 
-    let (stop, bar) = (Arc::new(AtomicBool::new(false)), progress_bar(evaluations, "searching".into()));
-    signal_hook::flag::register(signal_hook::consts::SIGINT, stop.clone()).map_err(Error::failed)?;
+    let (stop, bar) =
+        (Arc::new(AtomicBool::new(false)), progress_bar(evaluations, "searching".into()));
+    signal_hook::flag::register(signal_hook::consts::SIGINT, stop.clone())
+        .map_err(Error::failed)?;
     let finding = searcher.run(&stop, &|done| bar.inc(done))?;
     bar.finish_and_clear();
     if stop.load(Ordering::Relaxed) {
@@ -77,7 +86,9 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     }
     folder.remove_except(&[]).and(folder.reserve(&names))?;
     let command = write(&folder, &finding, &definitions(&study, &searcher))?;
-    let confirm = command.map(|command| format!("\nTo confirm it:\n  cd {} && {command}", shell(&out.display().to_string())));
+    let confirm = command.map(|command| {
+        format!("\nTo confirm it:\n  cd {} && {command}", shell(&out.display().to_string()))
+    });
     print_line(searches::summary(&finding) + &confirm.unwrap_or_default())?;
     note_rescued(&folder);
     Ok(if searches::any_violated(&[finding]) { Status::Violated } else { Status::Done })
@@ -91,9 +102,12 @@ fn definitions(study: &Study, searcher: &Searcher) -> toml::Table {
         quantities.retain(|name, _| !searcher.left_out().iter().any(|it| it == name));
     }
     if let Some(toml::Value::Array(conjectures)) = kept.get_mut("conjecture") {
-        conjectures.retain(|it| searcher.left_out().iter().all(|name| it["name"].as_str() != Some(name)));
+        conjectures
+            .retain(|it| searcher.left_out().iter().all(|name| it["name"].as_str() != Some(name)));
     }
-    let constants = checker.constants().filter_map(|(name, cell)| Some((name.to_owned(), cell.number()?.into())));
+    let constants = checker
+        .constants()
+        .filter_map(|(name, cell)| Some((name.to_owned(), cell.number()?.into())));
     kept.insert("vars".into(), toml::Table::from_iter(constants).into());
     kept
 }
@@ -101,19 +115,27 @@ fn definitions(study: &Study, searcher: &Searcher) -> toml::Table {
 /// Returns the command that confirms the finding, if there is a graph.
 fn write(folder: &Folder, finding: &Finding, definitions: &toml::Table) -> Result<Option<String>> {
     let (claim, mut command) = (&finding.claim, None);
-    let mut text = format!("# The worst graph for {}\n\nIt says: {}\n\n", markdown(&claim.name), markdown(&claim.text));
+    let mut text = format!(
+        "# The worst graph for {}\n\nIt says: {}\n\n",
+        markdown(&claim.name),
+        markdown(&claim.text)
+    );
     text += &(markdown(&searches::summary(finding)) + "\n\n");
     if let Some(worst) = &finding.worst {
         let files = searches::files(worst, "").writing(&folder.path)?;
         files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
         let config = (claim.origin == Origin::Conjecture).then_some(DEFINITIONS);
-        config.iter().try_for_each(|name| folder.write(name, toml::to_string(definitions).writing(Path::new(name))?))?;
+        config.iter().try_for_each(|name| {
+            folder.write(name, toml::to_string(definitions).writing(Path::new(name))?)
+        })?;
         let confirmation = command.insert(searches::confirmation("", config));
         text += &format!(
             "![the graph](graph.png)\n\nThe colours are the clusters, a ring marks I\\*, and a square marks I. [matrix.tex](matrix.tex) \
              has the weights for LaTeX. To confirm it, run this here:\n\n    {confirmation}\n\n"
         );
     }
-    folder.write_with(TABLE, |file| searches::table(std::slice::from_ref(finding)).write_csv(file, true))?;
+    folder.write_with(TABLE, |file| {
+        searches::table(std::slice::from_ref(finding)).write_csv(file, true)
+    })?;
     folder.write_report(&text).map(|()| command)
 }

@@ -38,7 +38,12 @@ pub fn read(top: &Node, registry: &Registry) -> Result<Definitions> {
         let (name, conclusion) = (node.required("name")?.text()?, node.required("conclusion")?);
         let text = Claim::spelled(node.or("premise", "", Node::text)?, conclusion.text()?);
         let premise = node.get("premise").map(|premise| premise.expression()).transpose()?;
-        definitions.conjectures.push(Claim::conjecture(name, text, premise, conclusion.expression()?));
+        definitions.conjectures.push(Claim::conjecture(
+            name,
+            text,
+            premise,
+            conclusion.expression()?,
+        ));
     }
     Ok(definitions)
 }

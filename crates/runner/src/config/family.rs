@@ -120,7 +120,9 @@ fn add_index<'a>(
     files: &mut Files,
 ) -> Result<()> {
     let path = Path::new(node.text()?);
-    let read = |folder: &Path| formats::read_records(&folder.join(path), "file").map_err(|it| it.to_string());
+    let read = |folder: &Path| {
+        formats::read_records(&folder.join(path), "file").map_err(|it| it.to_string())
+    };
     let rows = listing(files, node, read)?;
     let Some((header, rows @ [_, ..])) = rows.split_first() else {
         return Err(node.error("the index lists no file"));

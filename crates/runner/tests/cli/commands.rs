@@ -3,11 +3,15 @@
 use crate::support::{SWEEP, Scratch};
 
 /// Puts each vertex into the cluster of its number modulo its second argument.
-const MODULO: &str = r#"awk -v k="$2" '!/^#/ { for (i = 1; i <= 2; i++) if (!seen[$i]++) print $i, $i % k }' "$1""#;
+const MODULO: &str =
+    r#"awk -v k="$2" '!/^#/ { for (i = 1; i <= 2; i++) if (!seen[$i]++) print $i, $i % k }' "$1""#;
 
 fn with_command(table: &str) -> Scratch {
     let sweep = SWEEP.replace("trials = 6", "trials = 1");
-    let s = Scratch::with("own/e.toml", &format!("methods = ['ellipsoid', 'mine']\n{sweep}[method.mine]\n{table}"));
+    let s = Scratch::with(
+        "own/e.toml",
+        &format!("methods = ['ellipsoid', 'mine']\n{sweep}[method.mine]\n{table}"),
+    );
     s.write("own/mine.sh", format!("echo \"$3\" >> calls\n{MODULO}"));
     s
 }
@@ -19,7 +23,9 @@ fn own_rows(s: &Scratch, name: &str) -> Vec<String> {
 
 #[test]
 fn a_command_runs_only_when_allowed_and_again_only_when_its_script_changes() {
-    let s = with_command("command = ['sh', 'mine.sh', '{graph}', '{parts}', '$(touch hacked) {k} {other}']\nparts = [2, 3]");
+    let s = with_command(
+        "command = ['sh', 'mine.sh', '{graph}', '{parts}', '$(touch hacked) {k} {other}']\nparts = [2, 3]",
+    );
     s.refuses("own/e.toml --out a", "--allow-commands");
     assert!(!s.has("a") && !s.has("own/calls"));
     s.ok("own/e.toml --out a --allow-commands");
@@ -28,7 +34,9 @@ fn a_command_runs_only_when_allowed_and_again_only_when_its_script_changes() {
 
     let theory = s.column("a/timings.csv", "theory_seconds");
     s.remove("own/calls");
-    for arguments in ["own/e.toml --out a --allow-commands", "plot a", "merge a --out b", "compare a b"] {
+    for arguments in
+        ["own/e.toml --out a --allow-commands", "plot a", "merge a --out b", "compare a b"]
+    {
         s.ok(arguments);
     }
     assert!(!s.has("own/calls") && !s.has("own/hacked"));
@@ -50,7 +58,11 @@ fn a_crash_a_hang_and_bad_output_are_that_rows_error() {
         let s = with_command("command = ['sh', 'mine.sh']\ntimeout = 0.5");
         s.write("own/mine.sh", script);
         s.run("own/e.toml --out a --allow-commands").exits(1);
-        assert!(own_rows(&s, "error").iter().all(|error| error.contains(message)), "{:?}", own_rows(&s, "error"));
+        assert!(
+            own_rows(&s, "error").iter().all(|error| error.contains(message)),
+            "{:?}",
+            own_rows(&s, "error")
+        );
         let point = &s.table("a/summary.csv")[0];
         assert!(point.number("ellipsoid_ari_mean") == 1.0 && point["mine_ari_mean"].is_empty());
     }

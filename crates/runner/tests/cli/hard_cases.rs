@@ -101,7 +101,7 @@ fn what_cannot_be_a_graph_is_refused() {
         s.refuses("spectrum g -k 1", "g:2:");
     }
     s.write("g", "0 1 1 0 0\n1 0 1 0 0\n1 1 0 1 0\n0 0 1 0 1\n0 0 0 1 0\n");
-    s.refuses("cluster g -k 2", "matrix");
+    assert_eq!(s.json("cluster g -k 2")["edges"], 5);
     s.refuses("cluster g -k 2 --points", "matrix");
 }
 

@@ -3,7 +3,9 @@
 use crate::support::{Scratch, assert_close};
 
 fn first_row(block: &str) -> crate::support::Row {
-    let s = Scratch::ran(&format!("figure = [{{ kind = 'line', x = 'k', y = 'n' }}]\n[graph]\n{block}"));
+    let s = Scratch::ran(&format!(
+        "figure = [{{ kind = 'line', x = 'k', y = 'n' }}]\n[graph]\n{block}"
+    ));
     s.table("a/trials.csv").remove(0)
 }
 
@@ -16,7 +18,11 @@ fn hubs_of_strength_one_join_their_whole_cluster() {
         ("hub_strengths = [1, 1]", 9 + 19),
         ("hub_strengths = [[1, 0], [1]]", 9 + 19),
     ] {
-        assert_eq!(first_row(&format!("{stars}{hubs}")).number("edges"), f64::from(edges), "{hubs}");
+        assert_eq!(
+            first_row(&format!("{stars}{hubs}")).number("edges"),
+            f64::from(edges),
+            "{hubs}"
+        );
     }
     let s = Scratch::with("e.toml", &format!("[graph]\n{stars}hub_strengths = [1, 1, 1]"));
     s.refuses("e.toml", "as long as there are clusters");
@@ -32,7 +38,9 @@ fn dense_weights_are_scaled_between_the_clusters() {
 
 #[test]
 fn the_methods_can_be_asked_for_another_k_on_the_same_graphs() {
-    let s = Scratch::ran("[graph]\nmodel = 'ring-of-cliques'\nk = 4\ncluster_size = 6\nweight_spread = 1.1\nask_k = [2, 4, 5]");
+    let s = Scratch::ran(
+        "[graph]\nmodel = 'ring-of-cliques'\nk = 4\ncluster_size = 6\nweight_spread = 1.1\nask_k = [2, 4, 5]",
+    );
     assert_eq!(s.column("a/methods.csv", "clusters_found"), ["2", "4", "5"]);
     assert_eq!(s.column("a/methods.csv", "exact"), ["false", "true", "false"]);
     let hashes = s.column("a/trials.csv", "graph_hash");

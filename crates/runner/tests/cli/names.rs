@@ -80,7 +80,9 @@ fn vertex_names_come_out_as_typed() {
     let s = Scratch::with("g.csv", &format!("source,target\n{lines}"));
     s.ok("cluster g.csv -k 2 -o labels.csv");
     let labels = rows(&s.read("labels.csv"));
-    assert_eq!(Vec::from_iter(labels.iter().map(|row| &row["vertex"])), names);
+    let marked =
+        names.map(|name| if name.starts_with('=') { format!("'{name}") } else { name.into() });
+    assert_eq!(Vec::from_iter(labels.iter().map(|row| &row["vertex"])), marked);
     assert_eq!(
         s.json("check g.csv --partition labels.csv")["i_star"],
         serde_json::json!([NAME, "=1+1"])

@@ -37,7 +37,9 @@ fn a_quantity_is_computed_only_if_it_needs_the_graph_and_only_once() {
 
 #[test]
 fn a_quantity_that_names_a_variable_follows_its_value() {
-    let s = Scratch::ran(&format!("{SWEEP}[vars]\nbar = 0\n[quantities]\nabove = 'count(degree > bar)'"));
+    let s = Scratch::ran(&format!(
+        "{SWEEP}[vars]\nbar = 0\n[quantities]\nabove = 'count(degree > bar)'"
+    ));
     assert_eq!(s.column("a/trials.csv", "above"), ["30.0"; 24]);
     s.ok("e.toml --out a --set bar=1e9");
     assert_eq!(s.column("a/trials.csv", "above"), ["0.0"; 24]);

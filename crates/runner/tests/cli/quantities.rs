@@ -9,9 +9,13 @@ const SMALL: &str = "trials = 150\npartition = 'optimal'\nfigure = [{ kind = 're
 #[test]
 fn each_statement_typed_as_a_conjecture_gets_the_same_verdicts() {
     let typed = |statement: &theory::Statement| {
-        let parts = [statement.given, statement.premise].into_iter().filter(|part| !part.is_empty());
+        let parts =
+            [statement.given, statement.premise].into_iter().filter(|part| !part.is_empty());
         let (name, premise) = (statement.name, parts.collect::<Vec<_>>().join(" and "));
-        format!("[[conjecture]]\nname = 'my_{name}'\npremise = '{premise}'\nconclusion = '{}'\n", statement.conclusion)
+        format!(
+            "[[conjecture]]\nname = 'my_{name}'\npremise = '{premise}'\nconclusion = '{}'\n",
+            statement.conclusion
+        )
     };
     let from_arrays = "[[conjecture]]\nname = 'rebuilt'\nconclusion = 'recovered'
         premise = 'max(cluster_phi) < lambda(k + 1) * (1 - runner_up)^2 * min(cluster_xi)^2 / (16 * k)'
@@ -36,7 +40,10 @@ fn a_false_conjecture_is_violated_however_small_its_sides() {
     ));
     for row in s.table("a/trials.csv") {
         assert!(row.number("structure_error") < 1e-12 && row.number("cubic_ratio") > 1e3);
-        assert_eq!([&row["cubic"], &row["gap"], &row["gap_ratio"]], ["violated", "violated", "inf"]);
+        assert_eq!(
+            [&row["cubic"], &row["gap"], &row["gap_ratio"]],
+            ["violated", "violated", "inf"]
+        );
     }
 }
 
@@ -53,11 +60,18 @@ fn check_judges_a_config_and_saves_the_arrays_under_the_files_names() {
     let found = s.json("check g.csv -k 2 --config mine.toml --save d");
     assert_close(found["largest"].as_f64().unwrap(), 4.0 / 7.0, 0.0, "largest");
     assert_close(found["late"].as_f64().unwrap(), 1.75, 0.0, "λ₇");
-    assert!(found["beyond"].is_null() && found["is_even"] == true && found["verdicts"]["mine"] == "violated");
+    assert!(
+        found["beyond"].is_null()
+            && found["is_even"] == true
+            && found["verdicts"]["mine"] == "violated"
+    );
     s.ok("check g.csv -k 2 --config mine.toml").says("refutes the conjecture mine").says("1.75");
 
     let vertices = s.table("d/vertices.csv");
-    assert_eq!(Vec::from_iter(vertices.iter().filter(|it| it.is("is_hub")).map(|it| &it["vertex"])), ["'=a", "w"]);
+    assert_eq!(
+        Vec::from_iter(vertices.iter().filter(|it| it.is("is_hub")).map(|it| &it["vertex"])),
+        ["'=a", "w"]
+    );
     let shape = s.table("d/ellipsoid.csv");
     for row in &vertices {
         assert_close(row.number("f1"), (row.number("degree") / 14.0).sqrt(), 0.0, "f1");
@@ -65,7 +79,12 @@ fn check_judges_a_config_and_saves_the_arrays_under_the_files_names() {
             let [a, b] = [i, j].map(|at| format!("f{}", at + 1));
             row.number(&a) * shape[i].number(&b) * row.number(&b)
         };
-        assert_close(row.number("level"), entry(0, 0) + 2.0 * entry(0, 1) + entry(1, 1), 0.0, "level");
+        assert_close(
+            row.number("level"),
+            entry(0, 0) + 2.0 * entry(0, 1) + entry(1, 1),
+            0.0,
+            "level",
+        );
         assert_close(row.number("r_norm"), row.number("r1").hypot(row.number("r2")), 0.0, "r_norm");
     }
     assert_eq!(s.column("d/clusters.csv", "cluster_volume"), ["7.0", "7.0"]);

@@ -17,18 +17,30 @@ fn found(s: &Scratch, folder: &str, name: &str) -> f64 {
 fn a_conjecture_is_refuted_by_a_small_graph_that_check_confirms() {
     let s = Scratch::with("e.toml", CONFIG);
     for name in ["twice", "gap"] {
-        s.ok(&format!("search e.toml --statement {name} --out {name} --evaluations 20000")).says("is refuted");
+        s.ok(&format!("search e.toml --statement {name} --out {name} --evaluations 20000"))
+            .says("is refuted");
         let report = s.read(&format!("{name}/README.md"));
         let command = report.lines().find_map(|line| line.strip_prefix("    runner ")).unwrap();
         let in_folder = command.replace("graph.tsv", &format!("{name}/graph.tsv"));
-        let in_folder = ["partition.tsv", "definitions.toml"].iter().fold(in_folder, |text, file| text.replace(file, &format!("{name}/{file}")));
+        let in_folder = ["partition.tsv", "definitions.toml"]
+            .iter()
+            .fold(in_folder, |text, file| text.replace(file, &format!("{name}/{file}")));
         let checked = s.json(&in_folder);
         assert!(checked["verdicts"][name] == "violated" && checked["partition_optimal"] == true);
         assert!(found(&s, name, "n") <= 6.0);
         let graph = s.read(&format!("{name}/graph.tsv"));
-        let weights = graph.lines().filter(|it| !it.starts_with('#')).filter_map(|line| line.split('\t').nth(2));
-        assert!(weights.map(|it| it.parse::<f64>().unwrap()).all(|it| it.fract() == 0.0 && it < 1000.0), "{graph}");
-        assert!(s.bytes(&format!("{name}/graph.pdf")).starts_with(b"%PDF") && s.read(&format!("{name}/matrix.tex")).contains("array"));
+        let weights = graph
+            .lines()
+            .filter(|it| !it.starts_with('#'))
+            .filter_map(|line| line.split('\t').nth(2));
+        assert!(
+            weights.map(|it| it.parse::<f64>().unwrap()).all(|it| it.fract() == 0.0 && it < 1000.0),
+            "{graph}"
+        );
+        assert!(
+            s.bytes(&format!("{name}/graph.pdf")).starts_with(b"%PDF")
+                && s.read(&format!("{name}/matrix.tex")).contains("array")
+        );
     }
 }
 
@@ -41,7 +53,10 @@ fn a_search_beats_the_sweep_keeps_its_condition_and_ignores_the_threads() {
     }
     assert!(s.results("t1") == s.results("t3") && found(&s, "t1", "evaluations") <= 6000.0);
     let trials = s.table("a/trials.csv");
-    let ratios = trials.iter().filter(|row| row.number("phi_partition") < 0.1).map(|row| row.number("sharp2_ratio"));
+    let ratios = trials
+        .iter()
+        .filter(|row| row.number("phi_partition") < 0.1)
+        .map(|row| row.number("sharp2_ratio"));
     let (best, shrunk) = (found(&s, "t1", "best_ratio"), found(&s, "t1", "ratio"));
     assert!(ratios.fold(0.0, f64::max) < best && best < 1.0 && shrunk >= 0.997 * best);
     let checked = s.json("check t1/graph.tsv --partition t1/partition.tsv");
@@ -51,13 +66,18 @@ fn a_search_beats_the_sweep_keeps_its_condition_and_ignores_the_threads() {
 
 #[test]
 fn an_experiment_stores_its_searches_and_reports_them() {
-    let s = Scratch::ran(&format!("{CONFIG}[[search]]\nstatement = ['theorem3', 'twice']\nk = 2\nevaluations = 3000"));
+    let s = Scratch::ran(&format!(
+        "{CONFIG}[[search]]\nstatement = ['theorem3', 'twice']\nk = 2\nevaluations = 3000"
+    ));
     let rows = s.table("a/searches.csv");
     assert_eq!([&rows[0]["statement"], &rows[0]["verdict"]], ["theorem3", "vacuous"]);
     // `sharp3` proves that Theorem 3's constant can grow by √2.
     assert!(rows[0].number("best_ratio") >= 2f64.sqrt());
     let checked = s.json("check a/search-1-graph.tsv --partition a/search-1-partition.tsv");
-    assert!(checked["active_is_i_star"] == false && s.read("a/README.md").contains("search-2-graph.png"));
+    assert!(
+        checked["active_is_i_star"] == false
+            && s.read("a/README.md").contains("search-2-graph.png")
+    );
     let before = s.results("a");
     s.ok("e.toml --out a");
     s.ok("plot a");
