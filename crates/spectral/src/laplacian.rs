@@ -121,8 +121,12 @@ impl<'g> Laplacian<'g> {
     /// An allowance for the rounding error of a product with a unit vector. It grows in step
     /// with the longest row, because equal terms all round the same way.
     pub(crate) fn rounding_error(&self) -> f64 {
-        let longest = self.graph.rows().0.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0);
-        f64::EPSILON * (16.0 + longest as f64 / 4.0)
+        f64::EPSILON * (16.0 + self.longest_row() as f64 / 4.0)
+    }
+
+    /// The most neighbours that a vertex has.
+    pub(crate) fn longest_row(&self) -> usize {
+        self.graph.rows().0.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0)
     }
 
     /// The multiply–adds of a filter's step on one vector: one for each arc, and about 8 for each row.

@@ -31,9 +31,8 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    /// An empty block, as wide as asked if there is room for that.
+    /// An empty block.
     pub fn new(laplacian: &'a Laplacian<'a>, width: usize, seed: u64) -> Self {
-        let width = width.min(laplacian.size() - laplacian.nullity());
         let [vectors, remainder] = [(); 2].map(|()| Points::zeros(laplacian.size(), width));
         Self {
             laplacian,

@@ -6,7 +6,7 @@ use super::descent::{self, Descent};
 use super::direct;
 use super::factor::{Ordered, Pattern};
 use super::forest::Forest;
-use super::locality::Levels;
+use super::locality::{Levels, is_near_tree};
 use super::memory::{block_bytes, fits};
 use super::pairs::Solver;
 use super::settings::{EigenSettings, SolverChoice};
@@ -93,7 +93,14 @@ impl<'s> Chooser<'s> {
         &mut self,
         block: &mut Block<'a>,
     ) -> Result<Box<dyn Strategy + 'a>, SpectralError> {
-        let crossing = self.levels.map_or(0.0, |levels| CROSSINGS * levels.depth as f64);
+        let (laplacian, depth) = (block.laplacian, self.levels.map_or(0, |levels| levels.depth));
+        // A shallow tree is slow too: a branch of `s` vertices has an eigenvalue near `1/s`, as a path
+        // of `√s` has.
+        let branch = match is_near_tree(laplacian.graph()) {
+            true => laplacian.size() / laplacian.nullity() / laplacian.longest_row().max(1),
+            false => 0,
+        };
+        let crossing = CROSSINGS * depth.max(branch.isqrt()) as f64;
         if crossing > SLOW_PRODUCTS
             && let Some(mut inverse) = self.invert(block, crossing * block.product_cost())
         {

@@ -34,8 +34,8 @@ impl Proof {
 pub struct Estimate {
     /// Exactly 0 only if there are more than `k` components.
     pub value: f64,
-    /// At least a residual norm, so some eigenvalue is within `value ± error`. That alone does not
-    /// show that an iterative solver has missed none below it.
+    /// The distance to `low`, or a multiple of a residual norm if that is less. Then some eigenvalue
+    /// is within `value ± error`, but an iterative solver may have missed one below it.
     pub error: f64,
     /// `λₖ₊₁ ≥ low ≥ 0`, even if the solver missed an eigenvector or did not converge.
     pub low: f64,

@@ -80,13 +80,17 @@ impl Forest {
 
     /// `block ← M⁻¹ block`, at `O(n)` a column.
     pub fn solve(&self, block: &mut Points) {
-        let mut source = vec![0.0; block.dimension()];
-        let mut subtract = |block: &mut Points, from: usize, to: usize, factor: f64| {
-            source.copy_from_slice(block.row(from));
-            block.row_mut(to).iter_mut().zip(&source).for_each(|(x, y)| *x -= factor * y);
+        let width = block.dimension();
+        let subtract = |block: &mut Points, from: usize, to: usize, factor: f64| {
+            let rows = [from, to].map(|row| row * width..(row + 1) * width);
+            // The rows are the same only at a root, which has nothing to subtract.
+            if let Ok([from, to]) = block.values_mut().get_disjoint_mut(rows) {
+                to.iter_mut().zip(from).for_each(|(x, y)| *x -= factor * *y);
+            }
         };
         for &Link { vertex, parent, entry } in self.links.iter().rev() {
-            block.row_mut(vertex).iter_mut().for_each(|x| *x /= self.pivots[vertex]);
+            let scale = self.pivots[vertex].recip();
+            block.row_mut(vertex).iter_mut().for_each(|x| *x *= scale);
             subtract(block, vertex, parent, entry);
         }
         for &Link { vertex, parent, entry } in &self.links {

@@ -43,7 +43,9 @@ fn iterate(
     levels: Option<&Levels>,
     seed: u64,
 ) -> Result<Found, SpectralError> {
-    let mut block = Block::new(laplacian, block_width(wanted), seed);
+    // A block that fills most of the space meets eigenspaces by chance, and may seem to have converged.
+    let (width, room) = (block_width(wanted), laplacian.size() - laplacian.nullity());
+    let mut block = Block::new(laplacian, if room < 2 * width { room } else { width }, seed);
     let mut chooser = Chooser::new(&block, wanted, settings, levels);
     let mut strategy = chooser.start(&mut block)?;
     let (mut progress, rounding) = (Progress::NONE, RESIDUAL_FLOOR + laplacian.rounding_error());

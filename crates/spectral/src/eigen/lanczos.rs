@@ -87,10 +87,7 @@ pub(super) fn lowest_in_complement(
             ControlFlow::Continue(())
         }
     });
-    let low = run.lower_end(best.value);
-    // With the pairs' residual, the lower end bounds the error too.
-    let error = best.error.min(best.value - low + pairs.residual);
-    Estimate { error, ..best }.at_least(low, Proof::Probable)
+    best.at_least(run.lower_end(best.value), Proof::Probable)
 }
 
 /// A lower end for `λₖ₊₁`, from as many steps as it takes to pass `wanted`, to show that it cannot,
@@ -204,8 +201,9 @@ impl Leak {
     }
 
     fn after(self, alpha: f64, beta: f64, next_beta: f64) -> Self {
-        let grown =
-            ((alpha - self.eigenvalue) * self.share - beta * self.last_share).abs() / next_beta;
+        let carried = (alpha - self.eigenvalue) * self.share - beta * self.last_share;
+        // A short new vector magnifies the rounding errors of the product too.
+        let grown = (carried.abs() + f64::EPSILON) / next_beta;
         Self { share: grown + self.inflow, last_share: self.share, ..self }
     }
 }

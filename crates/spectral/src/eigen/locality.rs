@@ -25,9 +25,10 @@ pub(super) struct Levels {
 }
 
 impl Levels {
-    /// `None`, after little work, for a graph that expands as random graphs do.
+    /// `None`, after little work, for a graph that expands as random graphs do and is not near a tree.
     pub fn of_geometric(graph: &Graph) -> Option<Self> {
         let n = graph.vertex_count();
+        let limit = if is_near_tree(graph) { n } else { n / EXPANDING };
         let (mut seen, mut levels) =
             (vec![false; n], Self { order: Vec::new(), widest: 0, depth: 0 });
         for root in 0..n {
@@ -42,7 +43,7 @@ impl Levels {
                     levels
                         .order
                         .extend(neighbours.filter(|&u| !std::mem::replace(&mut seen[u], true)));
-                    if levels.order.len() - end > n / EXPANDING {
+                    if levels.order.len() - end > limit {
                         return None;
                     }
                 }
@@ -51,6 +52,12 @@ impl Levels {
         }
         Some(levels)
     }
+}
+
+/// Whether the graph has so few independent cycles that a dense factor on them costs less than `n`.
+pub(super) fn is_near_tree(graph: &Graph) -> bool {
+    let cycles = graph.edge_count() + graph.components().cluster_count() - graph.vertex_count();
+    cycles.saturating_pow(3) <= graph.vertex_count()
 }
 
 /// By the direction of each vertex's row of `vectors`, which members of a cluster tend to share,

@@ -31,10 +31,13 @@ pub fn next_eigenvalue(
         Some(estimate) => estimate,
         None => inside_pool(laplacian.size(), || iterate(laplacian, pairs, seed))?,
     };
-    Ok(match Counter::if_cheap(laplacian, pairs) {
+    let estimate = match Counter::if_cheap(laplacian, pairs) {
         Some(counter) => counter.just_below(estimate),
         None => estimate,
-    })
+    };
+    // A Ritz value is too low by no more than the pairs' residual, so the lower end bounds the error.
+    let bracket = (estimate.value - estimate.low).max(0.0) + pairs.residual;
+    Ok(Estimate { error: estimate.error.min(bracket), ..estimate })
 }
 
 /// Raises the lower end of `known`, the result of [`next_eigenvalue`], until it is above `wanted`.

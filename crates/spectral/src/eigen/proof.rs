@@ -44,10 +44,9 @@ impl Counter {
 
     /// Proves a lower end as near to the value as it can.
     pub fn just_below(&self, mut estimate: Estimate) -> Estimate {
-        let top = estimate.value - estimate.error;
         for share in SHARES {
-            if share * top > estimate.low {
-                estimate = self.count_at(share * top, estimate);
+            if share * estimate.value > estimate.low {
+                estimate = self.count_at(share * estimate.value, estimate);
             }
         }
         estimate

@@ -1,6 +1,6 @@
 //! The `k` lowest eigenpairs: the known null space, and the rest from a dense or an iterative solver.
 
-use super::estimate::{Estimate, Proof, positive};
+use super::estimate::{Estimate, Proof, SAFETY, positive};
 use super::pairs::{Eigenpairs, Found, Solver, Stop};
 use super::settings::{EigenSettings, SolverChoice, starts_dense};
 use super::{direct, faint, iteration};
@@ -76,18 +76,20 @@ fn solve(
     pairs.residual += residuals[..wanted].iter().map(|r| r * r).sum::<f64>().sqrt();
     (pairs.products, pairs.solver, pairs.stop) = (products, solver, stop);
     (pairs.next_at_most, pairs.pattern) = (values[wanted], pattern);
-    let error = pairs.residual + residuals[wanted];
-    let next = Estimate::unbounded(values[wanted], error, pairs.converged());
-    pairs.next = match solver {
-        Solver::Dense => {
-            let low = (next.value - error - direct::rounding_error(n)).max(0.0);
-            Some(Estimate { low, proof: Proof::Dense, ..next })
-        }
-        _ => solver.finds_next(settings).then_some(next),
-    };
     if pairs.converged() && wanted > 0 {
         faint::recompute_rows(laplacian, &mut pairs);
     }
+    let next = |safety: f64| {
+        let error = pairs.residual + safety * residuals[wanted];
+        Estimate::unbounded(values[wanted], error, pairs.converged())
+    };
+    pairs.next = if solver == Solver::Dense {
+        let next = next(1.0);
+        let low = (next.value - next.error - direct::rounding_error(n)).max(0.0);
+        Some(Estimate { low, proof: Proof::Dense, ..next })
+    } else {
+        solver.finds_next(settings).then(|| next(SAFETY))
+    };
     Ok(pairs)
 }
 

@@ -99,6 +99,29 @@ fn random_faint_tails_have_their_rows() {
 }
 
 #[test]
+fn a_faint_expander_has_the_rows_that_it_has_when_it_is_merely_light() {
+    // In the walk's basis the rows tend to a limit as the weights fall. At 1e-7 a dense solve of the
+    // whole matrix is within about 1e-6 of it, and has the digits to show that.
+    let body = BlockModel::planted(vec![40; 2], 0.5, 0.01).draw(0).unwrap().graph;
+    let patch = BlockModel::planted(vec![100], 0.06, 0.0).draw(1).unwrap().graph;
+    let with_patch = |w: f64| {
+        let inside = patch.edges().map(|(u, v, _)| (80 + u, 80 + v, w));
+        graph_of(body.edges().chain(inside).chain((0..100).map(|v| (v * 4 / 5, 80 + v, w))))
+    };
+    let light = with_patch(1e-7);
+    let eigen =
+        crate::dense_laplacian(&light, light.degrees()).self_adjoint_eigen(faer::Side::Lower);
+    let eigen = eigen.unwrap();
+    let exact = |v: usize| eigen.U()[(v, 1)] / light.degrees()[v].sqrt();
+    let faint = with_patch(1e-80);
+    for pairs in both_solvers(&faint, 2) {
+        let walk = |v: usize| pairs.vectors.row(v)[1] / faint.degrees()[v].sqrt();
+        assert!(pairs.converged());
+        assert!((80..180).all(|v| (walk(v) / walk(0) - exact(v) / exact(0)).abs() < 1e-5));
+    }
+}
+
+#[test]
 fn a_faint_pair_near_resonance_is_right_or_reported() {
     let model = BlockModel { cross_weight: 1e-20, ..BlockModel::planted(vec![30; 2], 0.5, 0.05) };
     let (body, mut outcomes) = (model.draw(0).unwrap().graph, Vec::new());

@@ -111,6 +111,8 @@ fn check(seed: u64) -> Result<String, String> {
         require(blind.low <= truth[k] + slack, "the lower end with a hidden eigenvector")?;
     }
     require(pairs.stop != Stop::IterationLimit, "the budget")?;
+    let is_narrow = truth[k] - truth[k - 1] <= 1e3 * pairs.residual;
+    require(pairs.stop != Stop::FaintRows || is_narrow, "faint rows fail despite a clear gap")?;
     let is_near =
         |(value, exact): (&f64, &f64)| (value - exact).abs() <= pairs.value_error() + slack;
     require(pairs.values.iter().zip(&truth).all(is_near), "the values")?;
