@@ -52,6 +52,12 @@ impl Estimate {
         Self { value: positive(value), error, low: 0.0, proof: Proof::Probable, converged }
     }
 
+    /// Cuts the error down to the distance to the lower end. The value, as a Ritz value, may be too low
+    /// only by the `residual` of the pairs before it.
+    pub(super) fn bracketed(self, residual: f64) -> Self {
+        Self { error: self.error.min((self.value - self.low).max(0.0) + residual), ..self }
+    }
+
     /// Takes this lower end if it is the better one.
     pub(super) fn at_least(self, low: f64, proof: Proof) -> Self {
         if low > self.low { Self { low, proof, ..self } } else { self }

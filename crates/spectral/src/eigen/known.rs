@@ -28,8 +28,9 @@ impl<'a> Known<'a> {
         Self { values, count, basis }
     }
 
-    /// Projects the columns out of two vectors in the operator's basis.
-    pub fn remove_from(&self, first: &mut [f64], second: &mut [f64]) {
+    /// Projects the columns out of two vectors in the operator's basis. Returns the squared length
+    /// of what each lost.
+    pub fn remove_from(&self, first: &mut [f64], second: &mut [f64]) -> [f64; 2] {
         let chunks = self.values.par_chunks(CHUNK_ROWS * self.count);
         let both = first.par_chunks(CHUNK_ROWS).zip(second.par_chunks(CHUNK_ROWS));
         let both = both.zip(self.basis.par_chunks(CHUNK_ROWS));
@@ -42,6 +43,7 @@ impl<'a> Known<'a> {
         let overlaps: Vec<[f64; 2]> = (0..self.count).map(total).collect();
         let both = first.par_chunks_mut(CHUNK_ROWS).zip(second.par_chunks_mut(CHUNK_ROWS));
         chunks.zip(both).for_each(|(columns, (a, b))| subtract(columns, &overlaps, [a, b]));
+        [0, 1].map(|i| overlaps.iter().map(|both| both[i] * both[i]).sum())
     }
 }
 

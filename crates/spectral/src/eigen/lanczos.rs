@@ -37,6 +37,9 @@ const ROUNDING: f64 = 1e-13;
 /// How large the share of the known eigenvectors may grow before they are projected out again.
 /// It moves the Ritz value by its square.
 const CONTAMINATION: f64 = 1e-5;
+/// A purge spoils the orthogonality of the last two vectors and of their neighbours, each pair by
+/// about the squared share that it removes.
+const POLLUTION: f64 = 4.0;
 
 /// The relative error of the value that is aimed at. On a large expander `μ` is at the edge of a dense
 /// bulk, where each digit takes more steps as `n` grows.
@@ -87,7 +90,8 @@ pub(super) fn lowest_in_complement(
             ControlFlow::Continue(())
         }
     });
-    best.at_least(run.lower_end(best.value), Proof::Probable)
+    let best = best.at_least(run.lower_end(best.value), Proof::Probable).bracketed(pairs.residual);
+    Estimate { error: best.error + run.pollution * best.value, ..best }
 }
 
 /// A lower end for `λₖ₊₁`, from as many steps as it takes to pass `wanted`, to show that it cannot,
@@ -119,6 +123,8 @@ struct Run {
     growth: f64,
     /// How far rounding and the known vectors' errors can move an eigenvalue that the steps see.
     noise: f64,
+    /// The share by which the purges may have lowered a Ritz value.
+    pollution: f64,
 }
 
 impl Run {
@@ -135,7 +141,7 @@ impl Run {
         let start =
             Projection::Gaussian.matrix(order.len(), 1, graph::random::derive(seed, "lanczos"));
         let mut rooms: [Panel; 3] = Default::default();
-        let [mut current, mut previous, image] =
+        let [mut current, mut previous, mut image] =
             rooms.each_mut().map(|room| room.values(operator.size()));
         for ((slot, start), basis) in image.iter_mut().zip(start.values()).zip(&operator.basis) {
             *slot = start / basis;
@@ -153,16 +159,26 @@ impl Run {
         ];
         let mut leaks = fresh;
         let noise = laplacian.rounding_error() + CONTAMINATION * pairs.residual;
-        let mut run = Self { matrix: Tridiagonal::default(), growth: length / UNLIKELY, noise };
+        let mut run = Self {
+            matrix: Tridiagonal::default(),
+            growth: length / UNLIKELY,
+            noise,
+            pollution: 0.0,
+        };
         let mut beta = 0.0;
         loop {
             let (scale, carry) = (length.recip(), beta / last_length);
-            let alpha = scale * operator.step((scale, current), (carry, previous), image);
+            let mut alpha = scale * operator.step((scale, current), (carry, previous), image);
             let mut next_beta = operator.subtract(image, alpha * scale, current, previous);
             leaks = leaks.map(|leak| leak.after(alpha, beta, next_beta));
             if leaks.iter().any(|leak| leak.share > CONTAMINATION) {
-                known.remove_from(current, previous);
-                next_beta = operator.subtract(previous, 0.0, current, image);
+                let [lost, lost_next] = known.remove_from(current, previous);
+                run.pollution += POLLUTION * (lost * scale * scale + lost_next);
+                // The removed parts were in α. Left there, they would give a false Ritz value.
+                let excess = scale * operator.dot(previous, current);
+                next_beta = operator.subtract(previous, excess * scale, current, image);
+                std::mem::swap(&mut previous, &mut image);
+                alpha += excess;
                 leaks = fresh;
             }
             beta = next_beta;

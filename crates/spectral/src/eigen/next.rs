@@ -35,9 +35,8 @@ pub fn next_eigenvalue(
         Some(counter) => counter.just_below(estimate),
         None => estimate,
     };
-    // A Ritz value is too low by no more than the pairs' residual, so the lower end bounds the error.
-    let bracket = (estimate.value - estimate.low).max(0.0) + pairs.residual;
-    Ok(Estimate { error: estimate.error.min(bracket), ..estimate })
+    // The Lanczos steps have done this themselves, with an allowance of their own.
+    Ok(if pairs.next.is_some() { estimate.bracketed(pairs.residual) } else { estimate })
 }
 
 /// Raises the lower end of `known`, the result of [`next_eigenvalue`], until it is above `wanted`.

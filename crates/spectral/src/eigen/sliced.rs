@@ -156,6 +156,18 @@ impl Sliced {
         lanes(|i| sums[i] + rests[i])
     }
 
+    /// The inner product of two vectors in the operator's basis. The first is only read.
+    pub fn dot(&self, first: &mut [f64], second: &[f64]) -> f64 {
+        sum_over_slices(
+            first,
+            #[inline(always)]
+            move |index, first| {
+                let (second, mass) = (slice(second, index), self.mass(index));
+                lanes(|i| mass[i] * first[i] * second[i])
+            },
+        )
+    }
+
     /// `target = first − factor · second`; returns its length.
     pub fn subtract(&self, first: &[f64], factor: f64, second: &[f64], target: &mut [f64]) -> f64 {
         let square = sum_over_slices(
