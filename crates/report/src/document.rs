@@ -1,12 +1,10 @@
 //! The verdict table for the terminal and for LaTeX, and the report in Markdown.
 
 use crate::escape::{latex_typewriter, markdown, shell};
-use crate::figure::FigureSpec;
 use crate::tables::{Extreme, Line, Results, Table, Verdicts};
 use crate::text::{aligned, significant};
 use experiment::rounded;
 use experiment::store::OWNERSHIP;
-use std::path::Path;
 use theory::Cell;
 
 const HEADINGS: [&str; 9] = [
@@ -20,7 +18,7 @@ const HEADINGS: [&str; 9] = [
     "tightest",
     "nearest failure",
 ];
-const FIGURES_HEADING: &str = "## Figures";
+const EXHIBIT_HEADINGS: [&str; 2] = ["## Figures", "## Tables"];
 /// A longer ladder is left to its CSV.
 const MAX_LADDER_ROWS: usize = 40;
 
@@ -191,16 +189,14 @@ pub fn markdown_report(results: &Results, arguments: &[String]) -> String {
     parts.join("\n\n")
 }
 
-/// A report with these figures in place of any that it has.
-pub fn with_figures(report: &str, figures: &[FigureSpec], folder: &Path) -> String {
-    let ends = |line: &&str| *line == FIGURES_HEADING || line.starts_with(OWNERSHIP.0);
+/// A report with these figures and these tables in place of any that it has.
+pub fn with_exhibits(report: &str, exhibits: [&[String]; 2]) -> String {
+    let ends = |line: &&str| EXHIBIT_HEADINGS.contains(line) || line.starts_with(OWNERSHIP.0);
     let head: Vec<&str> = report.lines().take_while(|line| !ends(line)).collect();
     let mut parts = vec![head.join("\n").trim_end().to_owned()];
-    parts.extend((!figures.is_empty()).then(|| FIGURES_HEADING.into()));
-    parts.extend(figures.iter().map(|spec| {
-        // A figure that could not be made has no numbers.
-        let csv = std::fs::read(folder.join(format!("{}.csv", spec.name()))).unwrap_or_default();
-        format!("![{}](<{}.png>)\n\n{}", markdown(&spec.name()), spec.name(), spec.caption(&csv))
-    }));
+    for (heading, own) in EXHIBIT_HEADINGS.into_iter().zip(exhibits) {
+        parts.extend((!own.is_empty()).then(|| heading.into()));
+        parts.extend(own.iter().filter(|part| !part.is_empty()).cloned());
+    }
     parts.join("\n\n") + "\n\n"
 }

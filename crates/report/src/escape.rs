@@ -18,6 +18,28 @@ pub fn markdown_code(text: &str) -> String {
     format!("{fence}{space}{text}{space}{fence}")
 }
 
+/// A LaTeX float of this `kind`, `figure` or `table`. The body shrinks if the line is too narrow.
+pub fn latex_float(
+    kind: &str,
+    is_wide: bool,
+    name: &str,
+    body: &str,
+    caption: &plot::Text,
+) -> String {
+    let body = format!(
+        "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n{body}}}"
+    );
+    let caption = format!("\\caption{{{}}}\n\\label{{{}:{name}}}", caption.to_latex(), &kind[..3]);
+    let (packages, parts) = match kind {
+        "table" => ("booktabs,graphicx", [caption, r"\smallskip\small".into(), body].join("\n")),
+        _ => ("graphicx", [body, caption].join("\n")),
+    };
+    let kind = format!("{kind}{}", if is_wide { "*" } else { "" });
+    format!(
+        "% Needs \\usepackage{{{packages}}}.\n\\begin{{{kind}}}[tp]\n\\centering\n{parts}\n\\end{{{kind}}}\n"
+    )
+}
+
 /// LaTeX's names for α to ω.
 const GREEK: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi \
                      mathit{o} pi rho varsigma sigma tau upsilon phi chi psi omega";

@@ -1,7 +1,7 @@
 //! Writing the tables, figures and report of a finished experiment.
 
 use crate::document;
-use crate::figure::{self, FigureSpec, Kind};
+use crate::exhibits::{Exhibit, Exhibits};
 use crate::searches;
 use crate::tables::{Catalogue, Results, Rows, Table, TableName, TableWriter};
 use experiment::search::Finding;
@@ -10,34 +10,27 @@ use experiment::{AtPath, Error, Failure, Result, Status};
 use rayon::prelude::*;
 use std::io::Write;
 
-/// The figures that a folder holds, as `[[figure]]` tables.
+/// The `[[figure]]` and `[[table]]` declarations of a folder.
 pub const FIGURES: &str = "figures.toml";
 /// Rows in one piece of a table on its way to a file. It is fixed, so that the bytes are.
 const BATCH_ROWS: usize = 1 << 14;
 
-fn figure_files(figures: &[FigureSpec]) -> Vec<String> {
-    let files = |spec: &FigureSpec| {
-        ["pdf", "svg", "png", "csv"].map(|end| format!("{}.{end}", spec.name()))
-    };
-    figures.iter().flat_map(files).collect()
-}
-
 /// Every file that a run of this experiment writes.
-pub fn file_names(catalogue: &Catalogue, figures: &[FigureSpec]) -> Vec<String> {
+pub fn file_names(catalogue: &Catalogue, exhibits: &Exhibits) -> Vec<String> {
     let mut names = vec![REPORT, MANIFEST, FIGURES];
     names.extend(["trials.csv", "trials.parquet", "methods.csv", "timings.csv", "summary.csv"]);
     if !catalogue.derivation.claims.is_empty() {
         names.extend(["verdicts.csv", "verdicts.tex"]);
     }
     names.extend(catalogue.experiment.ladder.map(|_| "ladder.csv"));
-    names.into_iter().map(String::from).chain(figure_files(figures)).collect()
+    names.into_iter().map(String::from).chain(exhibits.file_names()).collect()
 }
 
 pub struct Published {
     pub status: Status,
     /// The closing table, for the terminal.
     pub text: String,
-    /// The first figure that could not be made. All else was written.
+    /// The first figure or table that could not be made. All else was written.
     pub fault: Option<Error>,
 }
 
@@ -45,19 +38,19 @@ pub struct Published {
 pub fn publish(
     folder: &Folder,
     results: &Results,
-    figures: &[FigureSpec],
+    exhibits: &Exhibits,
     findings: &[Finding],
     arguments: &[String],
 ) -> Result<Published> {
     // No file of an earlier run may stay beside these, even if a write fails.
     folder.remove_except(&[MANIFEST.into()])?;
-    folder.reserve(&file_names(&results.catalogue, figures))?;
-    let (trials, (tables, drawn)) = rayon::join(
+    folder.reserve(&file_names(&results.catalogue, exhibits))?;
+    let (trials, (tables, (parts, drawn))) = rayon::join(
         || write_trials(folder, results),
         || {
             rayon::join(
                 || write_other_tables(folder, results),
-                || write_figures(folder, results, figures),
+                || write_exhibits(folder, results, exhibits),
             )
         },
     );
@@ -67,7 +60,7 @@ pub fn publish(
         write_findings(folder, findings)?;
         report += &format!("\n\n{}", searches::section(findings));
     }
-    list_figures(folder, figures, &report)?;
+    list_exhibits(folder, exhibits, &parts, &report)?;
     let status = match &results.verdicts {
         verdicts if verdicts.any_violated() || searches::any_violated(findings) => Status::Violated,
         verdicts if verdicts.failed > 0 || drawn.is_err() => Status::Failed,
@@ -145,56 +138,61 @@ fn stream(results: &Results, outputs: Vec<Output>) -> std::result::Result<(), Fa
         .try_for_each(|(mut rows, _, mut writer)| writer.write(&rows.take()).and(writer.finish()))
 }
 
-/// Writes every figure that can be made, and then reports the first that cannot.
-fn write_figures(folder: &Folder, results: &Results, figures: &[FigureSpec]) -> Result<()> {
-    let write = |spec: &FigureSpec| {
-        let files = figure::make(spec, results).map_err(|cause| cannot_draw(spec, &cause))?;
-        files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))
+/// Writes every figure and table that can be made. Gives the part of the report of each, and the
+/// first fault.
+fn write_exhibits(
+    folder: &Folder,
+    results: &Results,
+    exhibits: &Exhibits,
+) -> (Vec<String>, Result<()>) {
+    let write = |exhibit: Exhibit| {
+        let made = exhibit.make(results).map_err(|cause| cannot_make(exhibit, &cause))?;
+        made.files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
+        Ok(made.markdown)
     };
-    figures.par_iter().map(write).collect::<Vec<_>>().into_iter().collect()
+    let parts: Vec<Result<String>> = exhibits.all().into_par_iter().map(write).collect();
+    let markdown = parts.iter().map(|part| part.as_ref().cloned().unwrap_or_default()).collect();
+    (markdown, parts.into_iter().try_for_each(|part| part.map(drop)))
 }
 
-fn cannot_draw(spec: &FigureSpec, cause: &str) -> Error {
-    Error::input(format!("figure `{}`: {cause}", spec.name()))
+fn cannot_make(exhibit: Exhibit, cause: &str) -> Error {
+    Error::input(format!("{} `{}`: {cause}", exhibit.noun(), exhibit.name()))
 }
 
-/// Draws `figures` anew, and lists them before the `others` of the folder. Without `results`, as in a
-/// fresh clone, each is restyled from its CSV. If one fails, none is changed.
+/// Makes `exhibits` anew, and lists them before the `others` of the folder. Without `results`, as in
+/// a fresh clone, each is restyled from its CSV. If one fails, none is changed.
 pub fn redraw(
     folder: &Folder,
     results: Option<&Results>,
-    figures: &[FigureSpec],
-    others: &[FigureSpec],
+    exhibits: &Exhibits,
+    others: &Exhibits,
 ) -> Result<()> {
-    let make = |spec: &FigureSpec| match results {
-        // Embeddings are not stored, and drawing them anew would compute.
-        Some(results) if !matches!(spec.kind, Kind::Embedding | Kind::Points) => {
-            figure::make(spec, results)
-        }
-        _ => {
-            let csv = std::fs::read(folder.path.join(format!("{}.csv", spec.name())));
-            figure::restyle(
-                spec,
-                &csv.map_err(|_| "its numbers are not in the folder: run the experiment")?,
-            )
-        }
+    let restyle = |exhibit: Exhibit, with_files| {
+        let csv = std::fs::read(folder.path.join(format!("{}.csv", exhibit.name())));
+        let absent = "its numbers are not in the folder: run the experiment";
+        exhibit.restyle(csv.map_err(|_| absent)?, with_files)
     };
-    let made: Vec<_> = figures
-        .par_iter()
-        .map(|spec| make(spec).map_err(|cause| cannot_draw(spec, &cause)))
-        .collect();
+    let make = |exhibit: Exhibit| {
+        let made = match results {
+            _ if !exhibits.has(&exhibit.name()) => Ok(restyle(exhibit, false).unwrap_or_default()),
+            Some(results) if !exhibit.computes() => exhibit.make(results),
+            _ => restyle(exhibit, true),
+        };
+        made.map_err(|cause| cannot_make(exhibit, &cause))
+    };
+    let listed = exhibits.before(others);
+    let made: Vec<_> = listed.all().into_par_iter().map(make).collect();
     let made = made.into_iter().collect::<Result<Vec<_>>>()?;
     let report = folder.path.join(REPORT);
     let report = std::fs::read_to_string(&report).reading(&report)?;
-    folder.reserve(&[figure_files(figures), vec![FIGURES.into(), REPORT.into()]].concat())?;
-    made.iter().flatten().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
-    let others = others.iter().filter(|old| !figures.iter().any(|spec| spec.has_name_of(old)));
-    list_figures(folder, &figures.iter().chain(others).cloned().collect::<Vec<_>>(), &report)
+    folder.reserve(&[exhibits.file_names(), vec![FIGURES.into(), REPORT.into()]].concat())?;
+    made.iter().flat_map(|it| &it.files).try_for_each(|(name, bytes)| folder.write(name, bytes))?;
+    list_exhibits(folder, &listed, &Vec::from_iter(made.into_iter().map(|it| it.markdown)), &report)
 }
 
-/// Records the folder's figures, and writes its report: `text`, and then those figures.
-fn list_figures(folder: &Folder, figures: &[FigureSpec], text: &str) -> Result<()> {
-    let declared = std::collections::BTreeMap::from([("figure", figures)]);
-    folder.write(FIGURES, toml::to_string(&declared).writing(FIGURES.as_ref())?)?;
-    folder.write_report(&document::with_figures(text, figures, &folder.path))
+/// Records the folder's figures and tables, and writes its report: `text`, and then their `parts`.
+fn list_exhibits(folder: &Folder, exhibits: &Exhibits, parts: &[String], text: &str) -> Result<()> {
+    folder.write(FIGURES, toml::to_string(exhibits).writing(FIGURES.as_ref())?)?;
+    folder
+        .write_report(&document::with_exhibits(text, parts.split_at(exhibits.figures.len()).into()))
 }

@@ -1,82 +1,170 @@
-//! A figure's caption in the report.
+//! What a caption says about a figure, before the notes of its drawing.
 
-use super::curve_numbers::{FIELDS, is_binned};
-use super::sheet::Sheet;
-use super::spec::{Statistic, list};
-use super::{FigureSpec, Kind, curves};
-use crate::escape::markdown_code;
+use super::axes::span;
+use super::curve_numbers::{is_binned, points};
+use super::spec::{FigureSpec, Kind, Statistic};
+use crate::numbers::keys::{Label, list};
+use crate::numbers::meaning::{CLAIMS, claim_of, concludes, is_ratio};
+use crate::numbers::sheet::Sheet;
+use crate::numbers::wording::{counted, listed};
+use plot::{Scale, Text};
 
-fn quoted(names: &[String]) -> String {
-    let mut names: Vec<_> = names.iter().map(|name| markdown_code(name)).collect();
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+/// A bin with fewer trials is marked as thin.
+pub const THIN_BIN: f64 = 10.0;
+
+pub fn shades_ratio(spec: &FigureSpec, sheet: &Sheet) -> bool {
+    spec.kind == Kind::Recovery
+        && is_binned(sheet)
+        && is_ratio(&spec.wording(sheet).column(spec.x()))
 }
 
-impl FigureSpec {
-    /// What is drawn and what the bands are, in Markdown. `csv` holds the figure's numbers.
-    pub fn caption(&self, csv: &[u8]) -> String {
-        let has_curves = matches!(self.kind, Kind::Recovery | Kind::Line);
-        let sheet = has_curves.then(|| Sheet::read(self, FIELDS, csv).ok()).flatten();
-        let is_binned = sheet.as_ref().is_some_and(is_binned);
-        let has_single_rows =
-            sheet.is_some_and(|sheet| sheet.rows.iter().all(|row| row.numbers[3] == 1.0));
-        let (x, ys) = (markdown_code(self.x()), quoted(&self.ys()));
-        let summary = |columns: Vec<String>, main: bool| {
-            let phrase = |column: &String| {
-                let (statistic, band) = match self.statistic_of(column, main) {
-                    Statistic::Share => ("share of trials", ", with its 95% Wilson interval"),
-                    Statistic::Median => ("median", ", with the range from 10% to 90% of trials"),
-                    Statistic::Mean => ("mean", ", with its 95% Student interval"),
-                    Statistic::Max => ("largest value", ""),
-                };
-                [statistic, if self.bands == Some(false) { "" } else { band }].concat()
-            };
-            if has_single_rows && self.kind == Kind::Line {
-                return quoted(&columns);
-            }
-            let runs = columns.chunk_by(|a, b| phrase(a) == phrase(b));
-            runs.map(|run| format!("{} ({})", quoted(run), phrase(&run[0])))
-                .collect::<Vec<_>>()
-                .join(" and ")
-        };
-        let mut caption = match self.kind {
-            Kind::Recovery | Kind::Line => format!("{} against {x}", summary(self.ys(), true)),
-            Kind::Scatter => format!("{ys} against {x}, trial by trial"),
-            Kind::Heatmap => format!("The mean of {} over {x} and {ys}", markdown_code(self.value())),
-            Kind::Embedding => "The rows of F for one graph, with the least ellipse that holds them, the active points and I\\*".into(),
-            Kind::Points => "The data points of one draw, marked by cluster".into(),
-        };
-        let mut add = |names: Vec<String>, before: &str, after: &str| {
-            if !names.is_empty() {
-                caption += &format!("{before}{}{after}", quoted(&names));
-            }
-        };
-        add(Vec::from_iter(self.along.clone()), ", both taken at each ", "");
-        add(list(&self.series), ", by ", "");
-        add(list(&self.panel), ", with a panel for each ", "");
-        add(
-            list(&self.premises),
-            ". The other curves are the share of trials that meet the premise of ",
-            "",
-        );
-        add(list(&self.boundaries), ". Lines mark where half of the trials meet ", "");
-        add(
-            Vec::from_iter(self.curve.clone()),
-            ". A line marks ",
-            &format!(" = {}", self.level.unwrap_or(1.0)),
-        );
-        if self.below.is_some() {
-            caption += &format!(". Below: {}", summary(list(&self.below), false));
+/// Whether a proved statement promises every outcome that is drawn wherever its ratio is below 1.
+/// What it takes as given has no part in the ratio, and so may be no more than λ(k+1) > 0.
+pub fn is_guaranteed(spec: &FigureSpec, sheet: &Sheet) -> bool {
+    let x = spec.wording(sheet).column(spec.x());
+    CLAIMS.iter().filter(|claim| claim_of(&x) == Some(&claim.name)).any(|claim| {
+        claim.given.iter().all(|given| given.names() == ["lambda_k_plus_1"])
+            && spec.ys().iter().all(|outcome| concludes(claim, outcome))
+    })
+}
+
+pub fn sentences(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
+    let wording = spec.wording(sheet);
+    let labels = |names: &[String]| listed(names.iter().map(|name| wording.label(name)));
+    let (x, ys) = (wording.label(spec.x()), spec.ys());
+    let mut lead = match spec.kind {
+        Kind::Recovery | Kind::Line => summary(spec, sheet, &ys, true) + " against " + x,
+        Kind::Scatter => Text::from("Each trial’s ") + labels(&ys) + " against " + x,
+        Kind::Histogram => Text::from("The number of trials by ") + x,
+        Kind::Heatmap => {
+            let is_share = !sheet.about.fact("share").is_empty();
+            let value = wording.label(spec.value());
+            Text::from(if is_share { "The share of trials with " } else { "The mean of " })
+                + value
+                + " over "
+                + x
+                + " and "
+                + labels(&ys)
         }
-        if is_binned && self.kind == Kind::Recovery && self.x().ends_with("_ratio") {
-            caption += &format!(
-                ". Trials are binned, with an edge at 1 and the side below 1 shaded; a hollow mark is a bin of fewer than {} trials",
-                curves::THIN_BIN
-            );
+        Kind::Embedding => Text::math(
+            "The rows of $F$ for one graph, with the least ellipse that holds them, the active points and $I^*$",
+        ),
+        Kind::Points => "The data points of one draw, marked by cluster".into(),
+    };
+    for (before, part) in [
+        (", both taken at each ", labels(spec.along.as_slice())),
+        (", by ", labels(sheet.about.fact("series"))),
+        (", with a panel for each ", labels(&list(&spec.panel))),
+        (", for ", wording.fixed(&spec.filter())),
+    ] {
+        if !part.is_empty() {
+            lead = lead + before + part;
         }
-        if self.kind == Kind::Scatter && self.diagonal != Some(false) {
-            caption += ". On the diagonal the two are equal";
-        }
-        caption + "."
     }
+    let mut sentences =
+        vec![spec.caption.as_ref().map(Label::text).unwrap_or_default(), lead + "."];
+    let mut add = |applies: bool, sentence: Text| sentences.extend(applies.then(|| sentence + "."));
+    if let Some(against) = &spec.against {
+        let baseline = wording.fixed(&against.filter());
+        add(true, Text::from("Each value is a difference from ") + baseline + " on the same graph");
+    }
+    add(
+        spec.premises.is_some(),
+        "The other curves are the shares of trials that meet each condition".into(),
+    );
+    add(
+        spec.boundaries.is_some(),
+        "A condition’s line marks where half of the trials meet it".into(),
+    );
+    if spec.below.is_some() {
+        add(true, Text::from("Below: ") + summary(spec, sheet, &list(&spec.below), false));
+    }
+    if matches!(spec.kind, Kind::Recovery | Kind::Line) && is_binned(sheet) {
+        let shade = if shades_ratio(spec, sheet) {
+            ", with an edge at 1 and the side below 1 shaded"
+        } else {
+            ""
+        };
+        let thin = format!("; a hollow mark is a bin of fewer than {THIN_BIN} trials");
+        add(true, format!("Trials are binned{shade}{thin}").into());
+    }
+    add(
+        spec.kind == Kind::Scatter && spec.diagonal != Some(false),
+        "On the diagonal the two are equal".into(),
+    );
+    sentences
+}
+
+/// The statistics of some quantities, and what their bands are.
+fn summary(spec: &FigureSpec, sheet: &Sheet, names: &[String], is_main: bool) -> Text {
+    let (wording, points) = (spec.wording(sheet), points(sheet));
+    let has_single_rows = spec.kind == Kind::Line && points.iter().all(|point| point.count == 1.0);
+    let statistic = |name: &String| spec.statistic_of(&wording.column(name), is_main);
+    let phrase = |(index, run): (usize, &[String])| {
+        let (what, band) = match statistic(&run[0]) {
+            _ if has_single_rows => ("", ""),
+            Statistic::Share => ("share of trials with ", " (with its 95% Wilson interval)"),
+            Statistic::Median => ("median ", " (with the range from 10% to 90% of trials)"),
+            Statistic::Mean => ("mean ", " (with its 95% Student interval)"),
+            Statistic::Max => ("largest ", ""),
+        };
+        let labels = match run.len() > 1 && run.iter().all(|name| is_ratio(&wording.column(name))) {
+            true => {
+                Text::from("left / right side of ")
+                    + listed(run.iter().map(|it| wording.symbol(it)))
+            }
+            false => listed(run.iter().map(|name| wording.label(name))),
+        };
+        let article = if is_main && index == 0 { "The " } else { "the " };
+        Text::from(article) + what + labels + if spec.bands == Some(false) { "" } else { band }
+    };
+    listed(names.chunk_by(|a, b| statistic(a) == statistic(b)).enumerate().map(phrase))
+}
+
+/// How many trials a point of a curve has, and which are in none.
+pub fn curve_notes(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
+    let (wording, points, parts) = (spec.wording(sheet), points(sheet), sheet.split(&[], &[]));
+    let points_of = |name: &str| -> Vec<_> {
+        parts
+            .iter()
+            .filter(|it| it.quantity == name)
+            .flat_map(|it| &it.rows)
+            .map(|&row| points[row])
+            .collect()
+    };
+    let (ys, mut notes) = (spec.ys(), Vec::new());
+    let first = points_of(&ys[0]);
+    if let Some([least, most]) = span(first.iter().map(|it| it.count), Scale::Linear) {
+        let from = if least < most { format!("{least} to ") } else { String::new() };
+        let note = format!("A point has {from}{}.", counted(most, "trial"));
+        notes.extend((most > 1.0 && !is_binned(sheet)).then(|| note.into()));
+    }
+    notes.push(wording.pooled_note());
+    let what =
+        if is_ratio(&wording.column(spec.x())) { "ratio".into() } else { wording.symbol(spec.x()) };
+    for (is_zero, cause) in [(false, Text::from("no finite ") + what.clone()), (true, what + " 0")]
+    {
+        let lost = first.iter().filter(|point| point.is_off_axis && (point.x == 0.0) == is_zero);
+        let count: f64 = lost.clone().map(|point| point.count).sum();
+        let successes: f64 = lost.map(|point| (point.value * point.count).round()).sum();
+        let of_them = match spec.kind {
+            Kind::Recovery => {
+                Text::from(" (") + wording.symbol(&ys[0]) + format!(" in {successes})")
+            }
+            _ => Text::default(),
+        };
+        let lead = Text::from(format!("Off the axis: {} with ", counted(count, "trial")));
+        notes.extend((count > 0.0).then(|| lead + cause + of_them + "."));
+    }
+    let below = list(&spec.below);
+    for (name, is_main) in ys.iter().map(|it| (it, true)).chain(below.iter().map(|it| (it, false)))
+    {
+        let is_share = spec.statistic_of(&wording.column(name), is_main) == Statistic::Share;
+        notes.push(wording.missing_note(
+            name,
+            points_of(name).iter().map(|it| it.missing).sum(),
+            is_share,
+        ));
+    }
+    notes
 }

@@ -15,6 +15,8 @@ const MOST_OUTLINES: usize = 50;
 /// because the first eigenvector holds only the degrees.
 pub fn cluster_plot(graph: &Graph, partition: &Partition, embedding: &Points) -> Figure {
     let mut figure = Figure::new(vec![points(partition, embedding), matrix(graph, partition)]);
+    // It has no caption.
+    figure.print_notes = true;
     if partition.cluster_count() > STYLES {
         let count = partition.cluster_count();
         figure.notes.push(format!("The {count} clusters share {STYLES} kinds of mark.").into());
@@ -47,6 +49,7 @@ fn points(partition: &Partition, embedding: &Points) -> Panel {
         title: "embedding".into(),
         layers,
         aspect: Aspect::Ratio(1.0),
+        shade_crowds: false,
         ..Panel::new(x, coordinate(second))
     }
 }

@@ -1,103 +1,167 @@
 //! The numbers of the kinds `recovery` and `line`: a statistic at each value or bin of x.
 
-use super::data::{Column, Data, split};
-use super::sheet::{self, Sheet};
-use super::spec::{Statistic, list};
-use super::styling::natural_scale;
-use super::{FigureSpec, Kind, Table, Tables};
+use super::axes::natural_scale;
+use super::bins::{Bins, DIGITS, are_whole};
+use super::spec::{FigureSpec, Kind, Statistic, scale_name};
+use crate::numbers::keys::list;
+use crate::numbers::meaning::is_ratio;
+use crate::numbers::query::is_set;
+use crate::numbers::selection::{IS_BASELINE, Selection, of_baseline};
+use crate::numbers::sheet::{Draft, Fields, Sheet};
+use crate::numbers::source::Tables;
 use crate::statistics::{mean_and_margin, quantile, wilson};
+use crate::tables::{Group, TableName};
 use experiment::rounded;
 use plot::Scale;
+use theory::Kind::{Flag, Integer, Number, Text};
+use theory::{Column, Natural};
 
 /// The keys are the panel, the series, `along` and x.
-pub const FIELDS: [&str; 7] = ["value", "low", "high", "count", "missing", "bin_from", "bin_to"];
-const DEFAULT_BINS: usize = 24;
-const DIGITS: usize = 10;
+pub const FIELDS: Fields = &[
+    ("value", Number),
+    ("low", Number),
+    ("high", Number),
+    ("count", Integer),
+    ("missing", Integer),
+    ("bin_from", Number),
+    ("bin_to", Number),
+];
+/// A measured x with so few whole values is drawn value by value.
+const FEW_VALUES: usize = 64;
 
-/// The rows behind one point of a curve.
-struct Point {
-    keys: Vec<String>,
-    bin: [f64; 2],
-    rows: Vec<usize>,
+/// One row of the sheet.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub x: f64,
+    pub value: f64,
+    pub band: [f64; 2],
+    pub count: f64,
+    pub missing: f64,
+    /// Whether its trials fell in no bin, although others did.
+    pub is_off_axis: bool,
 }
 
-pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Vec<u8>, String> {
-    let data = Data::load(spec, tables)?;
-    let x = data.column(spec.x());
-    let keys =
-        [list(&spec.panel), data.series.clone(), Vec::from_iter(spec.along.clone())].concat();
-    let mut sheet = Sheet::new([&keys[..], std::slice::from_ref(&x.name)].concat());
-    let bins = Bins::new(spec, &data, x);
-    let mut points = Vec::new();
-    for (cells, rows) in data.groups(&keys) {
-        let mut add = |x: String, bin, rows| {
-            points.push(Point { keys: [&cells[..], &[x]].concat(), bin, rows })
-        };
-        if spec.along.is_some() {
-            let [centre, ..] =
-                summarise(data.numeric("x", &x.name)?, &rows, spec.statistic_of(&x.name, true))?;
-            add(sheet::cell(rounded(centre, DIGITS)), [f64::NAN; 2], rows);
-        } else if let Some(bins) = &bins {
-            for (index, rows) in split(&rows, |row| bins.index(x.values[row])) {
-                let [from, centre, to] = [0.0, 0.5, 1.0].map(|part| bins.value(index + part));
-                add(
-                    sheet::cell(centre),
-                    if index.is_finite() { [from, to] } else { [f64::NAN; 2] },
-                    rows,
-                );
-            }
-        } else {
-            for (value, rows) in split(&rows, |row| x.values[row]) {
-                add(x.cell(value), [f64::NAN; 2], rows);
-            }
-        }
-    }
-
-    let mut quantities = Vec::new();
-    for (key, name) in
-        spec.mentions().into_iter().filter(|(key, _)| ["y", "premises", "below"].contains(key))
-    {
-        let column = data.numeric(key, &name)?;
-        let statistic = spec.statistic_of(&column.name, key != "below");
-        for Point { keys, bin, rows } in &points {
-            let [value, low, high] =
-                summarise(column, rows, statistic)?.map(|number| rounded(number, DIGITS));
-            let missing = rows.iter().filter(|&&row| column.values[row].is_nan()).count();
-            sheet.push(
-                keys,
-                &column.name,
-                [value, low, high, rows.len() as f64, missing as f64, bin[0], bin[1]],
-            );
-        }
-        quantities.push(column.name.clone());
-    }
-    sheet.record("quantities", quantities);
-    sheet.record("series", data.series.clone());
-    let spacing = match bins.map(|bins| bins.scale) {
-        Some(Scale::Log) => "log bins",
-        Some(Scale::Linear) => "linear bins",
-        None if x.levels.is_some() => "names",
-        None => "values",
+pub fn points(sheet: &Sheet) -> Vec<Point> {
+    let xs = sheet.key_numbers(sheet.keys().len() - 1);
+    let point = |([value, low, high, count, missing, from, _], x): ([f64; 7], f64)| {
+        let is_off_axis = is_binned(sheet) && from.is_nan();
+        Point { x, value, band: [low, high], count, missing, is_off_axis }
     };
-    if !spacing.ends_with("bins") {
-        sheet.record("pooled", data.pooled(points.iter().map(|point| &point.rows[..])));
-    }
-    sheet.record("x", vec![spacing.into()]);
-    sheet.write(spec, FIELDS)
+    sheet.numbers().into_iter().zip(xs).map(point).collect()
 }
 
-pub fn is_binned(sheet: &Sheet<7>) -> bool {
-    sheet.fact("x").iter().any(|spacing| spacing.ends_with("bins"))
+pub fn is_binned(sheet: &Sheet) -> bool {
+    matches!(sheet.about.fact("x"), [spacing] if spacing.ends_with("bins"))
+}
+
+pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> {
+    let (query, mut about) = (spec.query(), spec.request());
+    // A ratio's bins take the trials of every grid point, so its figure needs no parameters.
+    let of_ratio = spec.kind == Kind::Recovery
+        && tables.columns(TableName::Trials).iter().any(|it| it.name == spec.x() && is_ratio(it));
+    let mut data = Selection::load(&query, tables, !of_ratio, &mut about)?;
+    if spec.against.is_some() {
+        subtract_baseline(&mut data)?;
+    }
+    let series = [list(&spec.series), data.variants.clone()].concat();
+    let keys = [list(&spec.panel), series.clone(), Vec::from_iter(spec.along.clone())].concat();
+    let mut x = data.table.column(spec.x()).clone();
+    let xs = data.table.numbers(&x.name);
+
+    let (mut groups, mut edges) = (Vec::new(), Vec::new());
+    if let Some(bins) = bins(spec, &data, &x, &xs) {
+        for (mut group, [from, centre, to]) in bins.groups(&mut data.table, &keys, &xs) {
+            group.key.push(centre.into());
+            groups.push(group);
+            edges.push([from, to]);
+        }
+        x.kind = Number;
+        about.record("x", [scale_name(bins.scale) + " bins"]);
+    } else {
+        if spec.along.is_some() {
+            data.numeric(&["x"])?;
+            groups = data.table.groups(&keys);
+            for group in &mut groups {
+                let [centre, ..] = summarise(&x, &xs, group, spec.statistic_of(&x, true))?;
+                group.key.push(centre.into());
+            }
+            x.kind = Number;
+        } else {
+            groups = data.table.groups(&[keys.clone(), vec![x.name.clone()]].concat());
+        }
+        edges.resize(groups.len(), [f64::NAN; 2]);
+        data.record_pooled(&groups, &mut about);
+        about.record("x", [if matches!(x.kind, Text | Flag) { "names" } else { "values" }]);
+    }
+
+    let mut draft = Draft::new(&[data.columns(&keys), vec![x]].concat(), FIELDS);
+    let quantities = data.numeric(&["y", "premises", "below"])?;
+    for (key, column) in &quantities {
+        let (values, statistic) =
+            (data.table.numbers(&column.name), spec.statistic_of(column, *key != "below"));
+        for (group, &[from, to]) in groups.iter().zip(&edges) {
+            let [value, low, high] = summarise(column, &values, group, statistic)?;
+            let missing = group.rows.iter().filter(|&&row| values[row].is_nan()).count();
+            let numbers = [value, low, high, group.rows.len() as f64, missing as f64, from, to];
+            draft.push(&group.key, &column.name, &numbers);
+        }
+    }
+    about.record("quantities", quantities.into_iter().map(|(_, column)| column.name));
+    about.record("series", series);
+    Ok(draft.finish(about))
+}
+
+/// Each quantity becomes its difference from the baseline's on the same graph, and the baseline goes.
+fn subtract_baseline(data: &mut Selection) -> Result<(), String> {
+    for (_, column) in data.numeric(&["y", "below"])? {
+        let [own, theirs] =
+            [column.name.clone(), of_baseline(&column.name)].map(|name| data.table.numbers(&name));
+        let differences = own.into_iter().zip(theirs).map(|(own, theirs)| own - theirs);
+        data.table.put(Column { kind: Number, ..column }, differences);
+    }
+    let kept: Vec<_> = data.table.numbers(IS_BASELINE).into_iter().map(|it| it == 0.0).collect();
+    if !kept.contains(&true) {
+        return Err("`against`: there is no other method to compare with it".into());
+    }
+    data.table.retain(&kept).map_err(|error| error.to_string())
+}
+
+/// The bins for x, unless it is set by the experiment or takes a few whole values.
+fn bins(spec: &FigureSpec, data: &Selection, x: &Column, values: &[f64]) -> Option<Bins> {
+    let is_recovery = spec.kind == Kind::Recovery;
+    let is_counted = || {
+        are_whole(values) && data.table.groups(std::slice::from_ref(&x.name)).len() <= FEW_VALUES
+    };
+    let is_by_value = || {
+        is_set(x)
+            || matches!(data.source, TableName::Summary | TableName::Ladder)
+            || !(is_recovery && is_ratio(x)) && is_counted()
+    };
+    if spec.along.is_some() || matches!(x.kind, Text | Flag) || spec.bins.is_none() && is_by_value()
+    {
+        return None;
+    }
+    let is_magnitude = is_recovery && x.natural == Natural::Magnitude || spec.fit.is_some();
+    let scale = match is_magnitude && !values.iter().any(|&value| value < 0.0) {
+        true => Scale::Log,
+        false => natural_scale(x, values.iter().copied()),
+    };
+    Some(Bins::new(values, scale, spec.bins))
 }
 
 /// The statistic and its band. A null counts against a share, and is left out of the others.
-fn summarise(column: &Column, rows: &[usize], statistic: Statistic) -> Result<[f64; 3], String> {
-    let mut values = column.present(rows);
-    Ok(match statistic {
+fn summarise(
+    column: &Column,
+    values: &[f64],
+    group: &Group,
+    statistic: Statistic,
+) -> Result<[f64; 3], String> {
+    let mut values = group.present(values);
+    let numbers = match statistic {
         Statistic::Share => {
-            let successes = column.count_true(rows)?;
-            let (low, high) = wilson(successes, rows.len());
-            [successes as f64 / rows.len() as f64, low, high]
+            let successes = count_true(column, &values)?;
+            let (low, high) = wilson(successes, group.rows.len());
+            [successes as f64 / group.rows.len() as f64, low, high]
         }
         Statistic::Mean => {
             let (mean, margin) = mean_and_margin(&values);
@@ -108,67 +172,13 @@ fn summarise(column: &Column, rows: &[usize], statistic: Statistic) -> Result<[f
             values.sort_unstable_by(f64::total_cmp);
             [0.5, 0.1, 0.9].map(|q| quantile(&values, q))
         }
-    })
+    };
+    Ok(numbers.map(|number| rounded(number, DIGITS)))
 }
 
-/// Bins of equal width on a scale, with an edge at 1 on a log scale and at 0 on a linear one.
-struct Bins {
-    scale: Scale,
-    /// Bins in a unit of the scale.
-    density: f64,
-}
-
-impl Bins {
-    /// The bins for x, unless it is set by the experiment or takes a few whole values.
-    fn new(spec: &FigureSpec, data: &Data, x: &Column) -> Option<Self> {
-        if spec.along.is_some() || x.levels.is_some() {
-            return None;
-        }
-        let mut values = x.present(&data.rows);
-        values.retain(|value| value.is_finite());
-        let ratio = x.name.ends_with("_ratio") && spec.kind == Kind::Recovery;
-        let set = data.parameters.contains(&x.name)
-            || matches!(data.table, Table::Summary | Table::Ladder);
-        let counted = || {
-            values.iter().all(|value| value.fract() == 0.0)
-                && split(&data.rows, |row| x.values[row]).len() <= 64
-        };
-        if spec.bins.is_none() && (set || !ratio && counted()) {
-            return None;
-        }
-        let conductance = x.name.starts_with("phi") && spec.kind == Kind::Recovery;
-        let scale = match (ratio || conductance) && values.iter().all(|&value| value >= 0.0) {
-            true => Scale::Log,
-            false => natural_scale(&x.name, values.iter().copied()),
-        };
-        let positions = values
-            .iter()
-            .map(|&value| scale.forward(value))
-            .filter(|position| position.is_finite());
-        let (low, high) =
-            positions.fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p), high.max(p)));
-        let most =
-            spec.bins.unwrap_or(DEFAULT_BINS) as f64 / if high > low { high - low } else { 1.0 };
-        let power = libm::exp10(libm::log10(most).floor());
-        let round: &[f64] =
-            if scale == Scale::Log { &[8.0, 6.0, 5.0, 4.0, 3.0, 2.0] } else { &[5.0, 4.0, 2.0] };
-        let density = round
-            .iter()
-            .map(|factor| factor * power)
-            .find(|&density| density <= most)
-            .unwrap_or(power);
-        Some(Self { scale, density })
+pub fn count_true(column: &Column, values: &[f64]) -> Result<usize, String> {
+    if values.iter().any(|&value| value != 0.0 && value != 1.0) {
+        return Err(format!("`{}` is not true or false, so it has no share", column.name));
     }
-
-    /// The number of a value's bin. Zero on a log scale, infinity and null each keep to themselves.
-    fn index(&self, value: f64) -> f64 {
-        let index = (self.scale.forward(value) * self.density).floor();
-        // The product can round across an edge that the value lies exactly on.
-        let near_edge = index + 1.0 - self.scale.forward(value) * self.density < 1e-9;
-        if near_edge && value >= self.value(index + 1.0) { index + 1.0 } else { index }
-    }
-
-    fn value(&self, index: f64) -> f64 {
-        rounded(self.scale.back(index / self.density), DIGITS)
-    }
+    Ok(values.iter().filter(|&&value| value == 1.0).count())
 }

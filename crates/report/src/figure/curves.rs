@@ -1,289 +1,259 @@
 //! The drawing of the kinds `recovery` and `line`.
 
-use super::curve_numbers::{FIELDS, is_binned};
-use super::sheet::{Index, Row, Sheet, number};
-use super::spec::{Statistic, list};
-use super::styling::{
-    MOST_PANELS, MOST_SERIES, missing_note, natural_scale, pooled_note, trials, whole_ticks,
-};
-use super::{FigureSpec, Kind};
+use super::axes::{MOST_PANELS, MOST_SERIES, natural_scale, whole_ticks};
+use super::caption::{THIN_BIN, curve_notes, is_guaranteed, shades_ratio};
+use super::curve_numbers::{Point, is_binned, points};
+use super::fit::Fitted;
+use super::spec::{FigureSpec, Kind, Statistic};
+use super::styles::{Entry, Form, Styles};
+use crate::numbers::keys::list;
+use crate::numbers::meaning::is_ratio;
+use crate::numbers::sheet::Sheet;
+use crate::numbers::wording::Wording;
+use crate::tables::Group;
 use plot::{Aspect, Axis, Figure, Fill, Layer, Panel, Scale, Shape, Style, Text};
+use theory::Natural;
 
-/// A bin with fewer trials is marked as thin.
-pub const THIN_BIN: f64 = 10.0;
 /// The height of a panel underneath, over its width.
 const STRIP: Aspect = Aspect::Ratio(0.27);
+/// The share of the room between two names over which their marks stand side by side.
+const SPREAD: f64 = 0.6;
+
+struct Curve {
+    panel: usize,
+    series: usize,
+    /// Among the quantities of the main panel, and then of those below it.
+    quantity: usize,
+    points: Vec<Point>,
+    fitted: Option<Fitted>,
+}
 
 struct Curves<'a> {
     spec: &'a FigureSpec,
-    sheet: &'a Sheet<7>,
-    /// By panel and series.
-    index: Index<'a, 7>,
-    series: Vec<&'a [String]>,
+    sheet: &'a Sheet,
+    wording: Wording<'a>,
+    all: Vec<Curve>,
+    styles: Styles<'a>,
     /// The values of x, if it holds text.
-    names: Vec<&'a [String]>,
-    /// The quantities of the main panel, and of those below it.
-    main: &'a [String],
-    below: &'a [String],
-    binned: bool,
+    names: Vec<Group>,
+    quantities: &'a [String],
+    main_count: usize,
 }
 
-pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
-    let sheet = Sheet::read(spec, FIELDS, csv)?;
-    let panel_keys = list(&spec.panel);
-    let series_end = panel_keys.len() + sheet.fact("series").len();
+pub fn figure(spec: &FigureSpec, sheet: &Sheet) -> Result<Figure, String> {
+    let (wording, panel_keys) = (spec.wording(sheet), list(&spec.panel));
+    let (series_keys, quantities) = (sheet.about.fact("series"), sheet.about.fact("quantities"));
+    let series_end = panel_keys.len() + series_keys.len();
     let x_key = series_end + usize::from(spec.along.is_some());
     sheet.expect_keys(x_key + 1)?;
     let main_count = spec.ys().len() + list(&spec.premises).len();
-    let (main, below) = sheet
-        .fact("quantities")
-        .split_at_checked(main_count)
-        .ok_or("the figure's CSV lacks a quantity")?;
-    let named = sheet.fact("x") == ["names"];
-    let curves = Curves {
-        spec,
-        sheet: &sheet,
-        index: sheet.index(series_end),
-        series: sheet.distinct(panel_keys.len()..series_end, MOST_SERIES, "series")?,
-        names: if named {
-            sheet.distinct(x_key..x_key + 1, MOST_SERIES, "names on its x axis")?
-        } else {
-            Vec::new()
-        },
-        main,
-        below,
-        binned: is_binned(&sheet),
-    };
-
+    let main = quantities.get(..main_count).ok_or("its CSV lacks a quantity")?;
     let groups = sheet.distinct(0..panel_keys.len(), MOST_PANELS, "panels")?;
-    let mut stacks: Vec<_> = groups.iter().map(|group| curves.stack(group)).collect();
-    if let [stack] = &mut stacks[..] {
-        // With one group, `columns` sets its own panels side by side.
-        let columns = spec.columns.unwrap_or(1).min(stack.len());
-        if columns > 1 {
-            let aspect = stack[0].aspect;
-            stack.iter_mut().for_each(|panel| panel.aspect = aspect);
+    let series = sheet.distinct(panel_keys.len()..series_end, MOST_SERIES, "series")?;
+
+    let (mut points, mut names) = (points(sheet), Vec::new());
+    if sheet.about.fact("x") == ["names"] {
+        if spec.fit.is_some() {
+            return Err(format!("`fit`: `{}` holds names, not numbers", spec.x()));
         }
-        return Ok(spec.figure(std::mem::take(stack), columns, curves.notes()));
+        names = sheet.distinct(x_key..x_key + 1, MOST_SERIES, "names on its x axis")?;
+        for (place, name) in names.iter().enumerate() {
+            name.rows.iter().for_each(|&row| points[row].x = place as f64);
+        }
     }
-    let columns = spec.panels_per_row(stacks.len());
-    let mut panels = Vec::new();
+    let mut all = Vec::new();
+    for part in sheet.split(&groups, &series) {
+        let Some(quantity) = quantities.iter().position(|it| *it == part.quantity) else {
+            continue;
+        };
+        let points: Vec<_> =
+            part.rows.iter().map(|&row| points[row]).filter(|it| !it.is_off_axis).collect();
+        let fitted = spec
+            .fit
+            .filter(|_| quantity < main_count)
+            .map(|_| Fitted::new(&points, spec.fit_range));
+        all.push(Curve { panel: part.outer, series: part.inner, quantity, points, fitted });
+    }
+    let entries = [
+        Entry::of_series(spec, wording, series_keys, &series),
+        Entry::of_quantities(wording, main),
+    ];
+    let styles =
+        Styles::new(spec, if names.is_empty() { Form::Lines } else { Form::Marks }, entries)?;
+    let mut curves = Curves { spec, sheet, wording, all, styles, names, quantities, main_count };
+
+    let titles: Vec<_> =
+        groups.iter().map(|group| wording.group(&panel_keys, &group.key)).collect();
+    let notes =
+        [vec![curves.styles.grey_note(), curves.fit_note(&titles)], curve_notes(spec, sheet)]
+            .concat();
+    if groups.len() == 1 {
+        curves.add_slopes_to_legend();
+    }
+    let stacks = titles.into_iter().enumerate().map(|(panel, title)| curves.stack(panel, title));
+    let (panels, columns) = arranged(spec, stacks.collect::<Result<_, _>>()?);
+    Ok(spec.figure(panels, columns, notes))
+}
+
+/// The panels row by row, and how many make a row.
+fn arranged(spec: &FigureSpec, mut stacks: Vec<Vec<Panel>>) -> (Vec<Panel>, usize) {
+    if let [stack] = &mut stacks[..] {
+        // With one stack, `columns` sets its own panels side by side.
+        let (columns, aspect) = (spec.columns.unwrap_or(1).min(stack.len()), stack[0].aspect);
+        stack.iter_mut().filter(|_| columns > 1).for_each(|panel| panel.aspect = aspect);
+        return (std::mem::take(stack), columns);
+    }
+    let (columns, mut panels) = (spec.panels_per_row(stacks.len()), Vec::new());
     for row in stacks.chunks(columns) {
         for level in 0..row[0].len() {
-            panels.extend(
-                (0..columns)
-                    .map(|column| row.get(column).map_or_else(Panel::blank, |s| s[level].clone())),
-            );
+            let panel = |column| {
+                row.get(column).map_or_else(Panel::blank, |it: &Vec<Panel>| it[level].clone())
+            };
+            panels.extend((0..columns).map(panel));
         }
     }
-    Ok(spec.figure(panels, columns, curves.notes()))
+    (panels, columns)
 }
 
 impl Curves<'_> {
-    fn x_of(&self, row: &Row<7>) -> f64 {
-        let cell = &row.keys[row.keys.len() - 1..];
-        self.names
+    fn points_of(&self, quantities: std::ops::Range<usize>) -> impl Iterator<Item = &Point> {
+        self.all
             .iter()
-            .position(|name| *name == cell)
-            .map_or_else(|| number(&cell[0]), |index| index as f64)
+            .filter(move |it| quantities.contains(&it.quantity))
+            .flat_map(|it| &it.points)
     }
 
-    /// Whether a row holds trials that fell in no bin. A note counts those.
-    fn unbinned(&self, row: &Row<7>) -> bool {
-        self.binned && row.numbers[5].is_nan()
-    }
-
-    fn rows_of<'s>(&'s self, quantity: &'s str) -> impl Iterator<Item = &'s Row<7>> + Clone {
-        self.sheet.rows.iter().filter(move |row| row.quantity == quantity)
-    }
-
-    fn curve<'s>(&'s self, group: &[String], series: usize, quantity: &'s str) -> Vec<&'s Row<7>> {
-        let mut rows = self.index.rows(&[group, self.series[series]].concat(), quantity);
-        rows.retain(|row| !self.unbinned(row));
-        rows
-    }
-
-    fn x_axis(&self) -> Axis {
+    fn x_axis(&self, values: &[f64]) -> Axis {
         let (spec, x) = (self.spec, self.spec.x());
-        let values: Vec<_> = self.rows_of(&self.main[0]).map(|row| self.x_of(row)).collect();
-        let scale = match self.sheet.fact("x") {
+        let scale = match self.sheet.about.fact("x") {
             spacing if spacing == ["log bins"] => Scale::Log,
-            spacing if spacing == ["values"] => natural_scale(x, values.iter().copied()),
+            spacing if spacing == ["values"] => {
+                natural_scale(&self.wording.column(x), values.iter().copied())
+            }
             _ => Scale::Linear,
         };
-        let mut axis = spec.axis(0, spec.axis_label(x), scale);
+        let mut axis = spec.axis(0, self.wording.label(x), scale);
         if !self.names.is_empty() {
-            let tick =
-                |(index, name): (usize, &&[String])| (index as f64, spec.value_label(x, &name[0]));
+            let tick = |(place, name): (usize, &Group)| {
+                (place as f64, self.wording.value(x, &name.key[0]))
+            };
             axis.ticks = self.names.iter().enumerate().map(tick).collect();
             (axis.scale, axis.include) = (Scale::Linear, vec![-0.4, self.names.len() as f64 - 0.6]);
-        } else if self.shades_ratio() {
+        } else if shades_ratio(spec, self.sheet) {
             axis.include = vec![0.5, 2.0];
-        } else if !self.binned && axis.range.is_none() {
-            axis.ticks = whole_ticks(&values, axis.scale);
+        } else if !is_binned(self.sheet) && axis.range.is_none() {
+            axis.ticks = whole_ticks(values, axis.scale);
         }
         axis
     }
 
-    fn shades_ratio(&self) -> bool {
-        self.binned && self.spec.kind == Kind::Recovery && self.spec.x().ends_with("_ratio")
-    }
-
-    /// The label, scale and needed values of a y axis for some quantities.
-    fn y_axis(&self, quantities: &[String], main: bool) -> Axis {
-        let spec = self.spec;
-        let mut statistics = quantities.iter().map(|quantity| spec.statistic_of(quantity, main));
+    /// A panel for some of the quantities, with the line that they are read against.
+    fn panel(&self, x: &Axis, places: std::ops::Range<usize>) -> Panel {
+        let (spec, wording, is_main) = (self.spec, self.wording, places.start == 0);
+        let names = &self.quantities[places.clone()];
+        let columns: Vec<_> = names.iter().map(|name| wording.column(name)).collect();
+        let mut statistics = columns.iter().map(|column| spec.statistic_of(column, is_main));
         let statistic = statistics.find(|&it| it != Statistic::Share).unwrap_or(Statistic::Share);
-        let label = match (quantities, statistic) {
-            ([only], Statistic::Share) if main && only == "recovered" => {
-                Text::math("recovery rate of $I^*$")
-            }
-            ([only], Statistic::Share) => Text::from("share: ") + spec.symbol(only),
+        let are_ratios = columns.iter().all(is_ratio);
+        let label = match (names, statistic) {
+            ([only], Statistic::Share) => Text::from("share: ") + wording.symbol(only),
             (_, Statistic::Share) => "share of trials".into(),
-            ([only], Statistic::Max) => Text::from("largest ") + spec.symbol(only),
-            ([only], _) if main => spec.axis_label(only),
-            _ if quantities.len() > 3 => {
-                if statistic == Statistic::Max { "largest value" } else { "value" }.into()
-            }
-            _ => Text::join(quantities.iter().map(|quantity| spec.symbol(quantity)), ", "),
+            ([only], _) if is_main || are_ratios => wording.label(only),
+            _ if are_ratios => "left side / right side".into(),
+            _ if names.len() > 3 => "value".into(),
+            _ => Text::join(names.iter().map(|name| wording.symbol(name)), ", "),
         };
+        let label =
+            if spec.against.is_some() { Text::from("difference in ") + label } else { label };
+        let is_flag = columns[0].kind == theory::Kind::Flag && spec.against.is_none();
+        let mut y = Axis::linear(match statistic {
+            Statistic::Max => Text::from(if is_flag { "ever: " } else { "largest " }) + label,
+            _ => label,
+        });
+        let border = if spec.against.is_some() { Some(0.0) } else { are_ratios.then_some(1.0) };
         if statistic == Statistic::Share {
-            return Axis { include: vec![0.0, 1.0], ..Axis::linear(label) };
-        }
-        let values =
-            quantities.iter().flat_map(|quantity| self.rows_of(quantity)).map(|row| row.numbers[0]);
-        let mut axis = Axis { scale: natural_scale(&quantities[0], values), ..Axis::linear(label) };
-        if ["ari", "nmi"].contains(&quantities[0].as_str()) {
-            axis.include = vec![0.0, 1.0];
-        }
-        axis
-    }
-
-    /// A group's main panel and those under it.
-    fn stack(&self, group: &[String]) -> Vec<Panel> {
-        let (spec, x) = (self.spec, self.x_axis());
-        let Axis { label, scale, include, .. } = self.y_axis(self.main, true);
-        let mut main = Panel::new(x.clone(), Axis { include, ..spec.axis(1, label, scale) });
-        main.title = spec.group_label(&list(&spec.panel), group);
-        main.layers = self.main_layers(group);
-        let mut stack = vec![main];
-        let mut add_strip = |y: Axis, layers_of: &dyn Fn(usize) -> Vec<Layer>| {
-            let panel = Panel::new(x.clone(), Axis { shared: Some(stack.len()), ..y });
-            let layers =
-                (0..self.series.len()).flat_map(layers_of).chain(self.ratio_layers()).collect();
-            stack.push(Panel { aspect: STRIP, layers, ..panel });
-        };
-        for quantity in self.below {
-            let layers = |series| {
-                self.layers(
-                    &self.curve(group, series, quantity),
-                    series,
-                    self.style(series, 0),
-                    true,
-                )
-            };
-            add_strip(self.y_axis(std::slice::from_ref(quantity), false), &layers);
-        }
-        if self.binned && spec.kind == Kind::Recovery {
-            add_strip(Axis { include: vec![1.0, THIN_BIN], ..Axis::log("trials") }, &|series| {
-                let counts = self
-                    .curve(group, series, &self.main[0])
-                    .into_iter()
-                    .map(|row| [self.x_of(row), row.numbers[3]]);
-                vec![Layer::new(Shape::Line(counts.collect()), self.style(series, 0))]
-            });
-        }
-        stack
-    }
-
-    /// With several series and several quantities, colour and marker tell the one, dashes the other.
-    fn style(&self, series: usize, quantity: usize) -> Style {
-        match (self.series.len(), self.main.len()) {
-            // No line joins names, so each curve needs a marker of its own.
-            (_, count) if !self.names.is_empty() => Style {
-                line_width: 0.0,
-                marker_radius: 1.7,
-                ..Style::cloud(series * count + quantity)
-            },
-            (1, _) => Style::series(quantity),
-            (_, 1) => Style::series(series),
-            _ if quantity == 0 => Style::series(series).dashed(0),
-            _ => Style {
-                marker_radius: 1.1,
-                line_width: 0.7,
-                ..Style::series(series).dashed(quantity)
-            },
-        }
-    }
-
-    fn main_layers(&self, group: &[String]) -> Vec<Layer> {
-        let spec = self.spec;
-        let key =
-            |style: Style, label: Text| Layer::new(Shape::Line(Vec::new()), style).labelled(label);
-        // Whether series and quantities have entries of their own in the legend, or each curve has one.
-        let crossed = self.series.len() > 1 && self.main.len() > 1 && self.names.is_empty();
-        let mut layers = Vec::new();
-        for (series, cells) in self.series.iter().enumerate() {
-            let label = spec.group_label(self.sheet.fact("series"), cells);
-            if crossed {
-                layers.push(key(self.style(series, 0), label.clone()));
-            }
-            for (index, quantity) in self.main.iter().enumerate() {
-                let (rows, banded) = (self.curve(group, series, quantity), index < spec.ys().len());
-                if !crossed {
-                    let which =
-                        if self.main.len() > 1 { spec.symbol(quantity) } else { Text::default() };
-                    let whose = if self.series.len() > 1 || which.is_empty() {
-                        label.clone()
-                    } else {
-                        Text::default()
-                    };
-                    layers.push(key(self.style(series, index), Text::join([whose, which], ", ")));
-                }
-                layers.extend(self.layers(&rows, series, self.style(series, index), banded));
+            y.include = vec![0.0, 1.0];
+        } else if spec.against.is_none() {
+            y.scale = natural_scale(&columns[0], self.points_of(places).map(|point| point.value));
+            if columns[0].natural == Natural::Score {
+                // A strip has no room for the whole scale.
+                y.include = vec![if is_main || is_flag { 0.0 } else { 0.5 }, 1.0];
             }
         }
-        for (index, quantity) in self.main.iter().enumerate().filter(|_| crossed) {
-            layers.push(key(
-                Style { line_width: 0.8, ..Style::PLAIN.dashed(index) },
-                spec.symbol(quantity),
-            ));
+        y.include.extend(border);
+        if is_main {
+            y = Axis { include: y.include, ..spec.axis(1, y.label, y.scale) };
         }
-        if self.binned
-            && self.sheet.rows.iter().any(|row| !self.unbinned(row) && row.numbers[3] < THIN_BIN)
-        {
+        let layers = border.map(|border| Layer::new(Shape::Horizontal(border), Style::PLAIN));
+        Panel { layers: Vec::from_iter(layers), ..Panel::new(x.clone(), y) }
+    }
+
+    /// A main panel and those under it.
+    fn stack(&self, panel: usize, title: Text) -> Result<Vec<Panel>, String> {
+        let xs: Vec<_> = self.points_of(0..1).map(|point| point.x).collect();
+        let (x, own) = (self.x_axis(&xs), self.all.iter().filter(|curve| curve.panel == panel));
+        let mut stack = vec![Panel { title, ..self.panel(&x, 0..self.main_count) }];
+        stack.extend((self.main_count..self.quantities.len()).map(|it| self.panel(&x, it..it + 1)));
+        stack[0].layers.extend(self.styles.legend(&Shape::Line(Vec::new())));
+        for curve in own.clone() {
+            stack[(curve.quantity + 1).saturating_sub(self.main_count)]
+                .layers
+                .extend(self.layers(curve));
+        }
+        if is_binned(self.sheet) && self.points_of(0..1).any(|point| point.count < THIN_BIN) {
             let hollow = Style { colour: [0; 3], fill: Fill::White, ..Style::series(0) };
-            layers.push(
-                Layer::new(Shape::Scatter(Vec::new()), hollow)
-                    .labelled(format!("under {THIN_BIN} trials")),
-            );
+            let key = Layer::new(Shape::Scatter(Vec::new()), hollow);
+            stack[0].layers.push(key.labelled(format!("under {THIN_BIN} trials")));
         }
-        layers.extend(self.ratio_layers());
-        layers
+        if is_binned(self.sheet) && self.spec.kind == Kind::Recovery {
+            let counts = own.filter(|curve| curve.quantity == 0).map(|curve| {
+                let line = curve.points.iter().map(|point| [point.x, point.count]).collect();
+                Layer::new(Shape::Line(line), self.styles.of([curve.series, 0]))
+            });
+            let y = Axis { include: vec![1.0, THIN_BIN], ..Axis::log("trials") };
+            stack.push(Panel { layers: counts.collect(), ..Panel::new(x, y) });
+        }
+        self.spec.add_guides(&mut stack[0], &xs)?;
+        for (level, panel) in stack.iter_mut().enumerate() {
+            panel.layers.extend(self.shading());
+            if level > 0 {
+                (panel.aspect, panel.y.shared) = (STRIP, Some(level));
+            }
+        }
+        Ok(stack)
     }
 
-    fn layers(&self, rows: &[&Row<7>], series: usize, style: Style, banded: bool) -> Vec<Layer> {
-        let named = !self.names.is_empty();
-        // At a name, the series stand side by side.
-        let shift = if named {
-            0.6 * ((series as f64 + 0.5) / self.series.len() as f64 - 0.5)
-        } else {
-            0.0
-        };
-        let point = |row: &&Row<7>| [self.x_of(row) + shift, row.numbers[0]];
-        let spans =
-            rows.iter().map(|row| [point(row)[0], row.numbers[1], row.numbers[2]]).collect();
+    fn layers(&self, curve: &Curve) -> Vec<Layer> {
+        let (spec, is_main) = (self.spec, curve.quantity < self.main_count);
+        let places = [curve.series, if is_main { curve.quantity } else { 0 }];
+        let (style, is_named) = (self.styles.of(places), !self.names.is_empty());
+        let count = self.styles.entries[0].len() * self.main_count;
+        let rank = (places[0] * self.main_count + places[1]) as f64;
+        let shift = if is_named { SPREAD * ((rank + 0.5) / count as f64 - 0.5) } else { 0.0 };
+        let place = |point: &Point| [point.x + shift, point.value];
 
-        let mut layers = vec![Layer::new(Shape::Line(rows.iter().map(point).collect()), style)];
-        if banded && self.spec.bands != Some(false) {
-            let apart = named || self.spec.along.is_some();
+        // A fitted line takes the place of the one that joins the marks.
+        let fitted = curve.fitted.as_ref().and_then(Fitted::line);
+        let joined = if fitted.is_some() && style.marker.is_some() {
+            Style { line_width: 0.0, ..style }
+        } else {
+            style
+        };
+        let mut layers =
+            vec![Layer::new(Shape::Line(curve.points.iter().map(place).collect()), joined)];
+        layers.extend(fitted.map(|line| Layer::new(Shape::Line(line), style.unmarked())));
+        let is_premise = (spec.ys().len()..self.main_count).contains(&curve.quantity);
+        if !is_premise && spec.bands != Some(false) && !self.styles.is_grey(places) {
+            let spans =
+                curve.points.iter().map(|it| [it.x + shift, it.band[0], it.band[1]]).collect();
+            let is_apart = is_named || spec.along.is_some() || curve.fitted.is_some();
             layers.push(Layer::new(
-                if apart { Shape::Bars(spans) } else { Shape::Band(spans) },
+                if is_apart { Shape::Bars(spans) } else { Shape::Band(spans) },
                 style,
             ));
         }
-        if self.binned {
-            let thin = rows.iter().filter(|row| row.numbers[3] < THIN_BIN).map(point);
+        if is_binned(self.sheet) {
+            let thin = curve.points.iter().filter(|point| point.count < THIN_BIN).map(place);
             layers.push(Layer::new(
                 Shape::Flags(thin.collect()),
                 Style { fill: Fill::White, ..style },
@@ -292,54 +262,43 @@ impl Curves<'_> {
         layers
     }
 
-    fn ratio_layers(&self) -> Vec<Layer> {
-        if !self.shades_ratio() {
+    fn shading(&self) -> Vec<Layer> {
+        if !shades_ratio(self.spec, self.sheet) {
             return Vec::new();
         }
-        let statement = theory::statement(self.spec.x().trim_end_matches("_ratio"));
-        let guaranteed = self.main[0] == "recovered"
-            && statement
-                .is_some_and(|it| ["recovered", "active_is_i_star"].contains(&it.conclusion));
         let region =
             Shape::Region { x: [f64::NEG_INFINITY, 1.0], y: [f64::NEG_INFINITY, f64::INFINITY] };
-        let label = if guaranteed { "guaranteed" } else { "ratio below 1" };
+        let label =
+            if is_guaranteed(self.spec, self.sheet) { "guaranteed" } else { "ratio below 1" };
         vec![
             Layer::new(region, Style::PLAIN).labelled(label),
             Layer::new(Shape::Vertical(1.0), Style::PLAIN),
         ]
     }
 
-    fn notes(&self) -> Vec<Text> {
-        let (spec, outcome) = (self.spec, &self.main[0]);
-        let mut notes = vec![pooled_note(spec, self.sheet.fact("pooled"))];
-        let what = if self.shades_ratio() { "ratio".into() } else { spec.symbol(spec.x()) };
-        for (zero, cause) in [(false, Text::from("no finite ") + what.clone()), (true, what + " 0")]
-        {
-            let rows = self
-                .rows_of(outcome)
-                .filter(|row| self.unbinned(row) && (self.x_of(row) == 0.0) == zero);
-            let count: f64 = rows.clone().map(|row| row.numbers[3]).sum();
-            let successes: f64 = rows.map(|row| (row.numbers[0] * row.numbers[3]).round()).sum();
-            if count > 0.0 {
-                let of_them = Text::from(" (") + spec.symbol(outcome) + format!(" in {successes})");
-                let of_them = if spec.kind == Kind::Recovery { of_them } else { Text::default() };
-                notes.push(
-                    Text::from(format!("Off the axis: {} with ", trials(count)))
-                        + cause
-                        + of_them
-                        + ".",
-                );
-            }
+    /// Where each entry of the legend stands for one curve.
+    fn add_slopes_to_legend(&mut self) {
+        for Curve { series, quantity, fitted, .. } in &self.all {
+            let entry = match (&mut self.styles.entries, fitted) {
+                ([all, only], Some(_)) if only.len() == 1 => &mut all[*series],
+                ([only, all], Some(_)) if only.len() == 1 => &mut all[*quantity],
+                _ => continue,
+            };
+            let slope = fitted.as_ref().map(Fitted::slope).unwrap_or_default();
+            entry.label = Text::join([entry.label.clone(), slope], ", ");
         }
-        let drawn = self.main[..spec.ys().len()]
-            .iter()
-            .map(|q| (q, true))
-            .chain(self.below.iter().map(|q| (q, false)));
-        for (quantity, main) in drawn {
-            let missing = self.rows_of(quantity).map(|row| row.numbers[4]).sum();
-            let is_share = spec.statistic_of(quantity, main) == Statistic::Share;
-            notes.push(missing_note(spec.symbol(quantity), missing, is_share));
-        }
-        notes
+    }
+
+    fn fit_note(&self, titles: &[Text]) -> Text {
+        let [series, quantities] = &self.styles.entries;
+        let results = self.all.iter().filter_map(|curve| {
+            let result = curve.fitted.as_ref()?.result();
+            let quantity = (quantities.len() > 1).then(|| quantities[curve.quantity].label.clone());
+            let names = [titles[curve.panel].clone(), series[curve.series].label.clone()];
+            Some(Text::join([Text::join(names.into_iter().chain(quantity), ", "), result], ": "))
+        });
+        let results = Text::join(results, "; ");
+        let lead = "Lines are fits of $y = c x^b$ by least squares on the points’ logarithms, with 95% intervals. ";
+        if results.is_empty() { results } else { Text::math(lead) + results + "." }
     }
 }

@@ -1,89 +1,65 @@
 //! The kinds `embedding` and `points`: one graph's vertices in the plane, for each grid point.
 
+use super::axes::{MOST_PANELS, MOST_SERIES};
+use super::marks::{self, FIELDS, Mark};
+use super::spec::{FigureSpec, Kind};
+use super::styles::{Entry, Form, Styles};
+use crate::numbers::meaning;
+use crate::numbers::sheet::{Draft, Sheet};
+use crate::numbers::source::{Coordinates, Tables};
+use plot::{Aspect, Axis, Figure, Fill, Layer, Marker, Panel, Scale, Shape, Style, Text};
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
-
-use super::data::select;
-use super::scatter::{FIELDS, Mark, check_view, marks, merge, push_marks, view};
-use super::sheet::{Sheet, cell, number};
-use super::styling::{MOST_PANELS, MOST_SERIES};
-use super::{Coordinates, Embedding, FigureSpec, Kind, Tables};
-use plot::{Aspect, Axis, Figure, Fill, Layer, Marker, Panel, Scale, Shape, Style, Text};
 use theory::names::hint;
+use theory::{Cell, Column};
 
 const ELLIPSE_POINTS: usize = 120;
+/// A longer legend would take more room than the panels.
+const MOST_NAMED_CLUSTERS: usize = 18;
 
 /// The keys are the swept parameters and the cluster.
-pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Vec<u8>, String> {
+pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> {
     let coordinates =
         if spec.kind == Kind::Points { Coordinates::Data } else { Coordinates::Spectral };
-    let mut embeddings = tables.embeddings(coordinates, spec)?;
-    let mut keys: Vec<String> = Vec::new();
-    for (key, _) in embeddings.iter().flat_map(|embedding| &embedding.parameters) {
-        keys.extend((!keys.contains(key)).then(|| key.clone()));
+    let (filter, mut about) = (spec.filter(), spec.request());
+    let (keys, embeddings) = tables.embeddings(coordinates, &filter)?;
+    let names = || keys.columns.iter().map(|column| column.name.as_str());
+    if let Some((key, _)) = filter.entries().iter().find(|it| names().all(|name| name != it.0)) {
+        return Err(format!("`where`: `{key}` is not swept{}", hint(key, names())));
     }
-    let value = |embedding: &Embedding, key: &String| match embedding
-        .parameters
-        .iter()
-        .find(|pair| pair.0 == *key)
-    {
-        Some((_, value)) if number(value).is_finite() => cell(number(value)),
-        other => other.map(|pair| pair.1.clone()).unwrap_or_default(),
-    };
-    for (key, allowed) in spec.filters() {
-        if !keys.contains(&key) {
-            return Err(format!(
-                "`where`: `{key}` is not swept{}",
-                hint(&key, keys.iter().map(String::as_str))
-            ));
-        }
-        let cells: Vec<_> = embeddings.iter().map(|embedding| value(embedding, &key)).collect();
-        let mut kept = select(&key, &allowed, &cells)?.into_iter();
-        embeddings.retain(|_| kept.next() == Some(true));
+    if embeddings.is_empty() || embeddings.iter().any(|it| it.points.dimension() != 2) {
+        let kind = spec.kind.name();
+        return Err(format!("a figure of kind `{kind}` needs points in two dimensions"));
     }
-    if embeddings.is_empty() || embeddings.iter().any(|embedding| embedding.points.dimension() != 2)
-    {
-        return Err(format!(
-            "a figure of kind `{}` needs points in two dimensions",
-            spec.kind.name()
-        ));
-    }
+    keys.columns.iter().for_each(|column| meaning::record(&mut about, column));
+    let kept = filter.mask(&keys, "where")?;
 
-    let mut sheet = Sheet::new([&keys[..], &["cluster".into()]].concat());
-    for embedding in &embeddings {
-        let cells = |cluster: String| {
-            keys.iter().map(|key| value(embedding, key)).chain([cluster]).collect::<Vec<_>>()
+    let mut draft =
+        Draft::new(&[&keys.columns[..], &[Column::integer("cluster")]].concat(), FIELDS);
+    for (row, embedding) in embeddings.iter().enumerate().filter(|entry| kept[entry.0]) {
+        let mut push = |cluster: Option<u32>, quantity: &str, cloud: &[Mark]| {
+            let cluster = Cell::from(cluster.map(|cluster| cluster as usize));
+            let key = (0..keys.columns.len()).map(|column| keys.cell(row, column)).chain([cluster]);
+            marks::push(&mut draft, &Vec::from_iter(key), quantity, cloud);
         };
         let mark = |vertex: usize| ([0, 1].map(|d| embedding.points.row(vertex)[d]), 1);
         let mut clusters: BTreeMap<u32, Vec<Mark>> = BTreeMap::new();
         for (vertex, &cluster) in embedding.clusters.iter().enumerate() {
             clusters.entry(cluster).or_default().push(mark(vertex));
         }
-        let (names, mut clouds): (Vec<_>, Vec<_>) = clusters.into_iter().unzip();
-        if merge(&mut clouds, &axes(spec)) {
-            sheet.record("merged", view(spec));
+        let (clusters, mut clouds): (Vec<_>, Vec<_>) = clusters.into_iter().unzip();
+        if marks::merge(&mut clouds, &axes(spec)) {
+            about.record("merged", marks::view(spec));
         }
-        for (cluster, cloud) in names.iter().zip(clouds) {
-            push_marks(&mut sheet, &cells(cluster.to_string()), "point", &cloud);
-        }
+        clusters.into_iter().zip(clouds).for_each(|(it, cloud)| push(Some(it), "point", &cloud));
         for (quantity, vertices) in [("active", &embedding.active), ("i_star", &embedding.i_star)] {
-            for &vertex in vertices {
-                push_marks(
-                    &mut sheet,
-                    &cells(embedding.clusters[vertex].to_string()),
-                    quantity,
-                    &[mark(vertex)],
-                );
-            }
+            vertices
+                .iter()
+                .for_each(|&it| push(Some(embedding.clusters[it]), quantity, &[mark(it)]));
         }
-        push_marks(
-            &mut sheet,
-            &cells(String::new()),
-            "ellipse",
-            &embedding.ellipse.map_or(Vec::new(), outline),
-        );
+        push(None, "ellipse", &embedding.ellipse.map_or(Vec::new(), outline));
     }
-    sheet.write(spec, FIELDS)
+    Ok(draft.finish(about))
 }
 
 /// Points on pᵀXp = 1: with X = LLᵀ, the images of the unit circle under L⁻ᵀ.
@@ -105,55 +81,59 @@ fn axes(spec: &FigureSpec) -> [Axis; 2] {
     })
 }
 
-pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
-    let sheet = Sheet::read(spec, FIELDS, csv)?;
-    check_view(spec, &sheet)?;
-    let parameters = sheet.keys.len().saturating_sub(1);
-    sheet.expect_keys(parameters + 1)?;
-    let mut clusters = sheet.distinct(parameters..parameters + 1, MOST_SERIES, "clusters")?;
-    clusters.retain(|cluster| !cluster[0].is_empty());
+pub fn figure(spec: &FigureSpec, sheet: &Sheet) -> Result<Figure, String> {
+    let (marks, wording, keys) = (marks::of_sheet(spec, sheet)?, spec.wording(sheet), sheet.keys());
+    let last = keys.len().saturating_sub(1);
+    sheet.expect_keys(last + 1)?;
+    let groups = sheet.distinct(0..last, MOST_PANELS, "panels")?;
+    let clusters = sheet.distinct(last..last + 1, MOST_SERIES, "clusters")?;
+    let mut entries = Entry::of_series(spec, wording, &keys[last..], &clusters);
+    for (entry, cluster) in entries.iter_mut().zip(&clusters) {
+        let is_named = clusters.len() <= MOST_NAMED_CLUSTERS;
+        entry.label =
+            Text::join(is_named.then(|| format!("cluster {}", cluster.key[0]).into()), "");
+    }
+    let styles = Styles::new(spec, Form::Clouds, [entries, vec![Entry::default()]])?;
+    let parts = sheet.split(&groups, &clusters);
+    let ring = |marker, marker_radius| Style {
+        marker: Some(marker),
+        marker_radius,
+        fill: Fill::Clear,
+        ..Style::PLAIN
+    };
 
-    let (by_cluster, by_panel) = (sheet.index(parameters + 1), sheet.index(parameters));
     let mut panels = Vec::new();
-    for group in sheet.distinct(0..parameters, MOST_PANELS, "panels")? {
+    for (place, group) in groups.iter().enumerate() {
         let [x, y] = axes(spec);
-        let free = [&x, &y].iter().all(|axis| axis.scale == Scale::Linear && axis.range.is_none());
-        let mut panel = Panel::new(x, y);
-        panel.title = spec.group_label(&sheet.keys, group);
-        panel.aspect = if free { Aspect::Equal } else { Aspect::Ratio(1.0) };
-        for (index, cluster) in clusters.iter().enumerate() {
-            let shape = Shape::Counted(marks(by_cluster.rows(&[group, cluster].concat(), "point")));
-            let label = if clusters.len() <= 18 {
-                format!("cluster {}", cluster[0])
-            } else {
-                String::new()
-            };
-            panel.layers.push(Layer::new(shape, Style::cloud(index)).labelled(label));
-        }
-        let ring = |marker, marker_radius| Style {
-            marker: Some(marker),
-            marker_radius,
-            fill: Fill::Clear,
-            ..Style::PLAIN
+        let is_free = [&x, &y].iter().all(|it| it.scale == Scale::Linear && it.range.is_none());
+        let mut panel = Panel { shade_crowds: false, ..Panel::new(x, y) };
+        panel.title = wording.group(&keys, &group.key);
+        panel.aspect = if is_free { Aspect::Equal } else { Aspect::Ratio(1.0) };
+        let own = |name: &'static str| {
+            parts.iter().filter(move |it| it.outer == place && it.quantity == name)
         };
-        for (quantity, label, style) in [
-            ("ellipse", "least ellipse".into(), Style::PLAIN),
-            ("active", "active".into(), ring(Marker::Circle, 2.8)),
-            ("i_star", Text::math("I^*"), ring(Marker::Diamond, 3.9)),
+        for part in own("point") {
+            let entry = &styles.entries[0][part.inner];
+            let cloud = Shape::Counted(part.rows.iter().map(|&row| marks[row]).collect());
+            let layer = Layer::new(cloud, styles.amended(Style::cloud(part.inner), entry));
+            panel.layers.push(layer.labelled(entry.label.clone()));
+        }
+        for (quantity, label, style, shape) in [
+            ("ellipse", "least ellipse".into(), Style::PLAIN, Shape::Closed as fn(_) -> _),
+            ("active", "active".into(), ring(Marker::Circle, 2.8), Shape::Flags),
+            ("i_star", Text::math("I^*"), ring(Marker::Diamond, 3.9), Shape::Flags),
         ] {
             let points: Vec<_> =
-                marks(by_panel.rows(group, quantity)).into_iter().map(|mark| mark.0).collect();
-            if !points.is_empty() {
-                let shape = if quantity == "ellipse" {
-                    Shape::Closed(points)
-                } else {
-                    Shape::Flags(points)
-                };
-                panel.layers.push(Layer::new(shape, style).labelled(label));
-            }
+                own(quantity).flat_map(|it| &it.rows).map(|&row| marks[row].0).collect();
+            panel.layers.extend(
+                (!points.is_empty()).then(|| Layer::new(shape(points), style).labelled(label)),
+            );
         }
+        spec.add_guides(
+            &mut panel,
+            &Vec::from_iter(group.rows.iter().map(|&row| marks[row].0[0])),
+        )?;
         panels.push(panel);
     }
-    let columns = spec.panels_per_row(panels.len());
-    Ok(spec.figure(panels, columns, Vec::new()))
+    Ok(spec.figure(panels, spec.panels_per_row(groups.len()), Vec::new()))
 }

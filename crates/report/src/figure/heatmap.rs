@@ -1,121 +1,126 @@
 //! The kind `heatmap`: a mean over two swept keys, with boundaries.
 
-use super::data::Data;
-use super::sheet::{Row, Sheet, number};
-use super::spec::list;
-use super::styling::{MOST_PANELS, missing_note, natural_scale, pooled_note};
-use super::{FigureSpec, Tables, labels};
+use super::axes::{MOST_PANELS, natural_scale};
+use super::bins::DIGITS;
+use super::curve_numbers::count_true;
+use super::spec::FigureSpec;
+use super::styles::{Entry, Form, Styles};
+use crate::numbers::keys::list;
+use crate::numbers::meaning::claim_of;
+use crate::numbers::selection::Selection;
+use crate::numbers::sheet::{Draft, Fields, Sheet};
+use crate::numbers::source::Tables;
 use experiment::rounded;
 use plot::{Aspect, Axis, Figure, Grid, Layer, Panel, Shape, Style, Text};
+use theory::Kind::{Flag, Integer, Number};
+use theory::Natural;
 
 /// The keys are the panel, x and y.
-const FIELDS: [&str; 3] = ["mean", "count", "missing"];
+pub const FIELDS: Fields = &[("mean", Number), ("count", Integer), ("missing", Integer)];
 /// The most values along one side.
 const LONGEST_SIDE: usize = 500;
 
-pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Vec<u8>, String> {
-    let data = Data::load(spec, tables)?;
-    let sides = [data.numeric("x", spec.x())?, data.numeric("y", &spec.ys()[0])?]
-        .map(|side| side.name.clone());
-    if let Some(side) =
-        sides.iter().find(|&side| data.groups(std::slice::from_ref(side)).len() > LONGEST_SIDE)
+pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> {
+    let mut about = spec.request();
+    let data = Selection::load(&spec.query(), tables, true, &mut about)?;
+    let sides: Vec<_> = data.numeric(&["x", "y"])?.into_iter().map(|(_, side)| side.name).collect();
+    if let Some([side]) = sides.chunks(1).find(|side| data.table.groups(side).len() > LONGEST_SIDE)
     {
         return Err(format!(
             "`{side}` takes more than {LONGEST_SIDE} values; a heat map needs two swept keys"
         ));
     }
     // A heat map has no series, so each method gets a panel.
-    let panel_keys = [list(&spec.panel), data.series.clone()].concat();
-    let mut sheet = Sheet::new([&panel_keys[..], &sides].concat());
-    let cells = data.groups(&sheet.keys);
-    let mut quantities = Vec::new();
-    for (key, name) in spec
-        .mentions()
-        .into_iter()
-        .filter(|(key, _)| ["value", "boundaries", "curve"].contains(key))
-    {
-        let column = data.numeric(key, &name)?;
-        let repeated = quantities.contains(&column.name);
-        quantities.push(column.name.clone());
-        for (keys, rows) in cells.iter().filter(|_| !repeated) {
-            let values = column.present(rows);
-            let mean = match key == "boundaries" || column.levels.is_some() {
-                true => column.count_true(rows)? as f64 / rows.len() as f64,
+    let panel_keys = [list(&spec.panel), data.variants.clone()].concat();
+    let keys = [&panel_keys[..], &sides].concat();
+    let (cells, mut draft) = (data.table.groups(&keys), Draft::new(&data.columns(&keys), FIELDS));
+    let quantities = data.numeric(&["value", "boundaries", "curve"])?;
+    for (index, (key, column)) in quantities.iter().enumerate() {
+        let is_new = quantities[..index].iter().all(|earlier| earlier.1.name != column.name);
+        let all = data.table.numbers(&column.name);
+        for cell in cells.iter().filter(|_| is_new) {
+            let (values, count) = (cell.present(&all), cell.rows.len() as f64);
+            let mean = match *key == "boundaries" || column.kind == Flag {
+                true => count_true(column, &values)? as f64 / count,
                 false => values.iter().sum::<f64>() / values.len() as f64,
             };
-            sheet.push(
-                keys,
-                &column.name,
-                [rounded(mean, 10), rows.len() as f64, (rows.len() - values.len()) as f64],
-            );
+            let numbers = [rounded(mean, DIGITS), count, count - values.len() as f64];
+            draft.push(&cell.key, &column.name, &numbers);
         }
     }
-    let is_share = data.column(spec.value()).levels.is_some();
-    sheet.record("share", Vec::from_iter(is_share.then(|| spec.value().into())));
-    sheet.record("quantities", quantities);
-    sheet.record("panel", panel_keys);
-    sheet.record("pooled", data.pooled(cells.iter().map(|cell| &cell.1[..])));
-    sheet.write(spec, FIELDS)
+    about.record("share", (quantities[0].1.kind == Flag).then(|| spec.value()));
+    about.record("quantities", quantities.into_iter().map(|(_, column)| column.name));
+    about.record("panel", panel_keys);
+    data.record_pooled(&cells, &mut about);
+    Ok(draft.finish(about))
 }
 
-pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
-    let sheet = Sheet::read(spec, FIELDS, csv)?;
-    let (panel_keys, value) = (sheet.fact("panel"), spec.value());
+pub fn figure(spec: &FigureSpec, sheet: &Sheet) -> Result<Figure, String> {
+    let (wording, panel_keys, value) =
+        (spec.wording(sheet), sheet.about.fact("panel"), spec.value());
     sheet.expect_keys(panel_keys.len() + 2)?;
-    let rows_of = |quantity| sheet.rows.iter().filter(move |row| row.quantity == quantity);
-    let is_share = !sheet.fact("share").is_empty();
+    let groups = sheet.distinct(0..panel_keys.len(), MOST_PANELS, "panels")?;
+    let (parts, numbers) = (sheet.split(&groups, &[]), sheet.numbers::<3>());
+    let [xs, ys] = [0, 1].map(|side| sheet.key_numbers(panel_keys.len() + side));
+    let rows_of = |panel: Option<usize>, name: &str| -> Vec<usize> {
+        let own =
+            parts.iter().filter(|it| it.quantity == name && panel.is_none_or(|at| at == it.outer));
+        own.flat_map(|part| part.rows.clone()).collect()
+    };
+    let grid_of = |panel, name: &str| {
+        grid(&Vec::from_iter(
+            rows_of(panel, name).into_iter().map(|row| [xs[row], ys[row], numbers[row][0]]),
+        ))
+    };
+
+    let (column, is_share) = (wording.column(value), !sheet.about.fact("share").is_empty());
     let colour_bar = match is_share {
         true => Axis {
             include: vec![0.0, 1.0],
-            ..Axis::linear(Text::from("share: ") + spec.symbol(value))
+            ..Axis::linear(Text::from("share: ") + wording.symbol(value))
         },
         false => Axis {
-            scale: natural_scale(value, rows_of(value).map(|row| row.numbers[0])),
-            include: Vec::from_iter(labels::is_score(value).then_some(1.0)),
-            ..Axis::linear(Text::from("mean ") + spec.symbol(value))
+            scale: natural_scale(
+                &column,
+                rows_of(None, value).into_iter().map(|row| numbers[row][0]),
+            ),
+            include: Vec::from_iter((column.natural == Natural::Score).then_some(1.0)),
+            ..Axis::linear(Text::from("mean ") + wording.label(value))
         },
     };
-    let missing = rows_of(value).map(|row| row.numbers[2]).sum();
-    let mut notes = vec![
-        pooled_note(spec, sheet.fact("pooled")),
-        missing_note(spec.symbol(value), missing, is_share),
-    ];
-
-    let whole = grid(rows_of(value).collect());
-    let axis = |direction: usize, column: &str, values: &[f64]| {
-        let axis = spec.axis(
-            direction,
-            spec.axis_label(column),
-            natural_scale(column, values.iter().copied()),
-        );
-        // Wide outer cells reach well past the grid, where a round tick could name an impossible value.
-        let short =
-            |value: f64, digits| if value.fract() == 0.0 { value } else { rounded(value, digits) };
-        let tells_apart =
-            |&digits: &usize| values.is_sorted_by(|a, b| short(*a, digits) < short(*b, digits));
-        let digits = (3..12).find(tells_apart).unwrap_or(12);
-        let labelled = values.iter().map(|&value| (value, Text::number(short(value, digits))));
-        let ticks = labelled.filter(|_| values.len() <= 8 && axis.range.is_none()).collect();
-        Axis { ticks, ..axis }
+    let missing = rows_of(None, value).into_iter().map(|row| numbers[row][2]).sum();
+    let mut notes = vec![wording.pooled_note(), wording.missing_note(value, missing, is_share)];
+    let whole = grid_of(None, value);
+    let axis = |direction: usize, name: &str, values: &[f64]| {
+        let scale = natural_scale(&wording.column(name), values.iter().copied());
+        let axis = spec.axis(direction, wording.label(name), scale);
+        Axis { ticks: if axis.range.is_none() { ticks(values) } else { Vec::new() }, ..axis }
     };
+    let lines = sheet.about.fact("quantities").get(1..).unwrap_or_default();
+    let styles = Styles::new(
+        spec,
+        Form::Lines,
+        [vec![Entry::default()], Entry::of_quantities(wording, lines)],
+    )?;
+
     let mut panels = Vec::new();
-    for group in sheet.distinct(0..panel_keys.len(), MOST_PANELS, "panels")? {
-        let grid_of =
-            |quantity| grid(rows_of(quantity).filter(|row| row.keys.starts_with(group)).collect());
+    for (place, group) in groups.iter().enumerate() {
         let mut panel = Panel::new(axis(0, spec.x(), &whole.x), axis(1, &spec.ys()[0], &whole.y));
-        (panel.title, panel.aspect) = (spec.group_label(panel_keys, group), Aspect::Ratio(0.85));
+        (panel.title, panel.aspect) = (wording.group(panel_keys, &group.key), Aspect::Ratio(0.85));
         panel.colour_bar = Some(Axis { shared: Some(0), ..colour_bar.clone() });
-        panel.layers.push(Layer::new(Shape::Cells(grid_of(value)), Style::PLAIN));
-        for (index, quantity) in sheet.fact("quantities").iter().skip(1).enumerate() {
-            let boundary = index < list(&spec.boundaries).len();
-            let level = if boundary { 0.5 } else { spec.level.unwrap_or(1.0) };
-            let label = spec.symbol(quantity)
-                + if boundary { Text::default() } else { Text::from(" = ") + Text::number(level) };
-            let grid = grid_of(quantity);
+        panel.layers.push(Layer::new(Shape::Cells(grid_of(Some(place), value)), Style::PLAIN));
+        for (index, name) in lines.iter().enumerate() {
+            let is_boundary = index < list(&spec.boundaries).len();
+            let level = if is_boundary { 0.5 } else { spec.level.unwrap_or(1.0) };
+            let label = match is_boundary {
+                true => wording.symbol(name),
+                false => wording.label(name) + " = " + Text::number(level),
+            };
+            let grid = grid_of(Some(place), name);
             let [below, above] = [false, true]
                 .map(|side| grid.values.iter().any(|&v| !v.is_nan() && (v >= level) == side));
             if !(below && above) {
-                let verdict = match (boundary, above) {
+                let verdict = match (is_boundary, above) {
                     (true, true) => "met in half or more of the trials everywhere",
                     (true, false) => "met in under half of the trials everywhere",
                     _ => "not crossed",
@@ -124,31 +129,47 @@ pub fn figure(spec: &FigureSpec, csv: &[u8]) -> Result<Figure, String> {
                     .push(Text::join([panel.title.clone(), label], ", ") + format!(": {verdict}."));
                 continue;
             }
-            // Colours that stand out against the map's blues.
-            let colour = Style::series([3, 1, 4, 5][index % 4]).colour;
-            let style = Style { colour, line_width: 1.0, ..Style::PLAIN.dashed(index) };
+            // The first free colour is a blue, which the map has too.
+            let style = match claim_of(&wording.column(name)) {
+                Some(_) => styles.of([0, index]).unmarked(),
+                None => styles.amended(
+                    Style { line_width: 0.9, ..Style::PLAIN.dashed(index) },
+                    &styles.entries[1][index],
+                ),
+            };
             panel.layers.push(Layer::new(Shape::Contour(grid, level), style).labelled(label));
         }
+        spec.add_guides(&mut panel, &whole.x)?;
         panels.push(panel);
     }
-    let columns = spec.panels_per_row(panels.len());
-    Ok(spec.figure(panels, columns, notes))
+    Ok(spec.figure(panels, spec.panels_per_row(groups.len()), notes))
 }
 
-/// The rows' means, on the grid of their last two keys.
-fn grid(rows: Vec<&Row<3>>) -> Grid {
-    let place = |row: &Row<3>, direction: usize| number(&row.keys[row.keys.len() - 2 + direction]);
-    let [x, y] = [0, 1].map(|direction| {
-        let mut values: Vec<_> = rows.iter().map(|row| place(row, direction)).collect();
+/// At the values, if they are few: wide outer cells reach well past the grid, where a round tick
+/// could name an impossible value.
+fn ticks(values: &[f64]) -> Vec<(f64, Text)> {
+    let short =
+        |value: f64, digits| if value.fract() == 0.0 { value } else { rounded(value, digits) };
+    let tells_apart =
+        |&digits: &usize| values.is_sorted_by(|a, b| short(*a, digits) < short(*b, digits));
+    let digits = (3..12).find(tells_apart).unwrap_or(12);
+    let few = values.iter().filter(|_| values.len() <= 8);
+    few.map(|&value| (value, Text::number(short(value, digits)))).collect()
+}
+
+/// From cells `[x, y, value]`.
+fn grid(cells: &[[f64; 3]]) -> Grid {
+    let [x, y] = [0, 1].map(|d| {
+        let mut values: Vec<_> = cells.iter().map(|cell| cell[d]).collect();
         values.sort_unstable_by(f64::total_cmp);
         values.dedup_by_key(|value| value.to_bits());
         values
     });
     let mut values = vec![f64::NAN; x.len() * y.len()];
-    for row in rows {
-        let [i, j] = [0, 1]
-            .map(|d| [&x, &y][d].partition_point(|value| value.total_cmp(&place(row, d)).is_lt()));
-        values[j * x.len() + i] = row.numbers[0];
+    for cell in cells {
+        let [i, j] =
+            [0, 1].map(|d| [&x, &y][d].partition_point(|it| it.total_cmp(&cell[d]).is_lt()));
+        values[j * x.len() + i] = cell[2];
     }
     Grid { x, y, values }
 }

@@ -1,54 +1,61 @@
 //! The figures of an experiment that declares none.
 
-use super::{FigureSpec, Table};
-use crate::tables::Catalogue;
+use super::spec::FigureSpec;
+use crate::numbers::meaning::{claim_of, concludes, sides};
+use crate::numbers::query::term;
+use crate::tables::{Catalogue, TableName};
+use theory::{Claim, Origin};
+use toml::toml;
 
 /// The keys that suit the x axis best, in order.
 const NOISE_KEYS: [&str; 4] = ["cross_weight", "p_out", "degree_out", "epsilon"];
 
-/// The default figures for the swept keys, in the order in which the experiment gives them.
-pub fn standard(swept: &[String], has_theory: bool, method_count: usize) -> Vec<FigureSpec> {
+/// The default figures for the swept keys, in the order in which the experiment gives them. The
+/// `claims` that lead are drawn beside what they promise, and those of the paper also alone.
+pub fn standard(swept: &[String], claims: &[Claim], method_count: usize) -> Vec<FigureSpec> {
     let noise = NOISE_KEYS.into_iter().find(|key| swept.iter().any(|swept| swept == key));
     let x = noise.or(swept.last().map(String::as_str));
     let others: Vec<_> = swept.iter().map(String::as_str).filter(|key| Some(*key) != x).collect();
     let (first, second) = (others.first().copied(), others.get(1).copied());
 
     let mut figures = Vec::new();
-    let mut add = |mut table: toml::Table, keys: [(&str, Option<&str>); 3]| {
+    let mut add = |mut table: toml::Table, x: &str, [series, panel]: [Option<&str>; 2]| {
+        let keys = [("x", Some(x)), ("series", series), ("panel", panel)];
         table.extend(keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into()))));
         figures.push(table.try_into().expect("a valid figure"));
     };
-    if has_theory {
-        let against = |x| [("x", Some(x)), ("series", first), ("panel", second)];
-        if let Some(x) = x {
-            let table = toml::toml! {
-                kind = "recovery"
-                name = "recovery"
-                premises = ["theorem1", "theorem3"]
-                below = ["theta_max", "ari"]
-            };
-            add(table, against(x));
+    let leading = || claims.iter().filter(|claim| claim.leads);
+    for (name, y, below) in [
+        ("recovery", "recovered", vec!["theta_max", "ari"]),
+        ("partition", "partition_recovered", vec!["ari"]),
+    ] {
+        let premises =
+            Vec::from_iter(leading().filter(|it| concludes(it, y)).map(|it| it.name.as_str()));
+        if let Some(x) = x.filter(|_| !premises.is_empty()) {
+            let table =
+                toml! { kind = "recovery" name = name y = y premises = premises below = below };
+            add(table, x, [first, second]);
         }
-        add(toml::toml! { kind = "recovery" name = "theorem1" }, against("theorem1_ratio"));
-        add(
-            toml::toml! { kind = "scatter" name = "theorem2" y = "residual_norm" },
-            against("theorem2_bound"),
-        );
-        add(toml::toml! { kind = "recovery" name = "theorem3" }, against("theorem3_ratio"));
     }
-    if method_count > 1 || method_count == 1 && !has_theory {
+    for claim in leading().filter(|claim| claim.origin == Origin::Paper) {
+        let (name, [.., ratio]) = (claim.name.as_str(), claim.columns());
+        match sides(claim).filter(|_| claim.is_bound()) {
+            Some([y, bound]) => {
+                add(toml! { kind = "scatter" name = name y = y }, bound, [first, second])
+            }
+            None => add(toml! { kind = "recovery" name = name }, &ratio.name, [first, second]),
+        }
+    }
+    if method_count > 1 || claims.is_empty() {
         // Each method is a series, unless the methods themselves are on the x axis.
-        let series = if method_count == 1 { first } else { None };
-        let keys = [
-            ("x", x.or(Some("method"))),
-            ("series", series),
-            ("panel", if method_count == 1 { second } else { first }),
-        ];
-        add(toml::toml! { kind = "line" name = "accuracy" table = "methods" y = "ari" }, keys);
-        add(
-            toml::toml! { kind = "line" name = "conductance" table = "methods" y = "max_conductance" },
-            keys,
-        );
+        let keys = if method_count == 1 { [first, second] } else { [None, first] };
+        for (name, y) in [("accuracy", "ari"), ("conductance", "max_conductance")] {
+            add(
+                toml! { kind = "line" name = name table = "methods" y = y },
+                x.unwrap_or("method"),
+                keys,
+            );
+        }
     }
     figures
 }
@@ -56,37 +63,36 @@ pub fn standard(swept: &[String], has_theory: bool, method_count: usize) -> Vec<
 /// The declared figures or else the standard ones, and a curve for each conjecture that has none.
 pub fn complete(catalogue: &Catalogue, mut figures: Vec<FigureSpec>) -> Vec<FigureSpec> {
     let Catalogue { experiment, derivation, .. } = catalogue;
-    let is_valid =
-        |spec: &FigureSpec| spec.validate(&|table| catalogue.column_names(table)).is_ok();
-    let swept = &experiment.grid.swept;
+    let is_valid = |spec: &FigureSpec| spec.validate(&|table| catalogue.columns(table)).is_ok();
+    let (swept, columns) = (&experiment.grid.swept, catalogue.columns(TableName::Trials));
+    let (statements, conjectures) = derivation.claims.split_at(derivation.statement_count);
     if figures.is_empty() {
-        figures = standard(swept, experiment.theory, experiment.methods.len());
+        let claims = if statements.is_empty() { statements } else { &derivation.claims };
+        figures = standard(swept, claims, experiment.methods.len());
         figures.retain(is_valid);
     }
-    for (index, conjecture) in derivation.claims[derivation.statement_count..].iter().enumerate() {
+    for (index, conjecture) in conjectures.iter().enumerate() {
         let (own, name) =
             (|suffix| format!("{}_{suffix}", conjecture.name), format!("conjecture-{}", index + 1));
+        let is_own = |(key, name): &(&str, String)| {
+            term(key, name, &columns).is_ok_and(|it| claim_of(&it.column) == Some(&conjecture.name))
+        };
         let is_drawn = figures.iter().any(|spec| {
-            spec.name().eq_ignore_ascii_case(&name)
-                || conjecture.columns().iter().any(|column| spec.uses(&column.name))
+            spec.name().eq_ignore_ascii_case(&name) || spec.query().needs().iter().any(is_own)
         });
         let (x, ratio, refuted) =
             (swept.last().map_or("k", String::as_str), own("ratio"), own("refuted"));
-        let is_column =
-            |name: &&str| catalogue.column_names(Table::Trials).iter().any(|it| it == name);
-        let y = conjecture
-            .conclusion
-            .as_name()
-            .filter(is_column)
-            .map_or(own("conclusion"), String::from);
+        let outcome =
+            conjecture.conclusion.as_name().filter(|y| columns.iter().any(|it| it.name == *y));
+        let y = outcome.map_or(own("conclusion"), String::from);
         let table = match &conjecture.premise {
             _ if conjecture.conclusion.has_inequality() => {
-                toml::toml! { kind = "line" name = name x = x y = ratio statistic = "max" below = refuted }
+                toml! { kind = "line" name = name x = x y = ratio statistic = "max" below = refuted }
             }
             Some(premise) if premise.has_inequality() => {
-                toml::toml! { kind = "recovery" name = name x = ratio y = y }
+                toml! { kind = "recovery" name = name x = ratio y = y }
             }
-            _ => toml::toml! { kind = "recovery" name = name x = x y = refuted },
+            _ => toml! { kind = "recovery" name = name x = x y = refuted },
         };
         figures.extend(table.try_into().ok().filter(|spec| !is_drawn && is_valid(spec)));
     }

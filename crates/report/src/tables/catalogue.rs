@@ -1,10 +1,15 @@
 //! The tables that an experiment has, and their columns, known before any trial is.
 
 use super::ladder::Ladder;
-use super::per_trial::{Layout, TableName};
+use super::per_trial::{Layout, TableName, method_column, seconds_column};
 use super::summary::Summary;
 use experiment::{Derivation, Experiment, Schema};
 use theory::Column;
+
+/// The columns with a meaning that the tables add to those of the trials.
+pub fn own_columns() -> Vec<Column> {
+    [vec![method_column(), seconds_column()], Ladder::own_columns()].concat()
+}
 
 #[derive(Clone, Copy)]
 pub struct Catalogue<'a> {

@@ -70,7 +70,11 @@ fn ratio(judgement: Option<Judgement>) -> f64 {
 
 impl<'a> Ladder<'a> {
     pub fn columns(experiment: &Experiment) -> Vec<Column> {
-        let own = [
+        [experiment.grid.parameters.clone(), Self::own_columns()].concat()
+    }
+
+    pub fn own_columns() -> Vec<Column> {
+        vec![
             Column::integer("n").words("vertices"),
             Column::text("condition").role(Role::Variant),
             Column::number("threshold"),
@@ -78,8 +82,7 @@ impl<'a> Ladder<'a> {
             Column::number("shortfall").symbol(r"factor short of recovery, in $\phi$"),
             Column::number("certified_share").natural(Natural::Score),
             Column::text("why_empty"),
-        ];
-        [&experiment.grid.parameters[..], &own].concat()
+        ]
     }
 
     pub fn new(experiment: &'a Experiment, derivation: &Derivation, along: usize) -> Self {

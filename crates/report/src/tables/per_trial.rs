@@ -53,6 +53,14 @@ fn time(name: &str) -> Column {
     Column::number(name).depends(Depends::Computation)
 }
 
+pub fn method_column() -> Column {
+    Column::text("method").role(Role::Variant)
+}
+
+pub fn seconds_column() -> Column {
+    time("seconds").symbol(r"\text{time (s)}")
+}
+
 impl<'a> Layout<'a> {
     pub fn new(
         experiment: &'a Experiment,
@@ -71,7 +79,7 @@ impl<'a> Layout<'a> {
             entries.push(computed(Column::text("error"), |trial, _| trial.error.clone().into()));
             return Self { experiment, entries, rows_per_trial: 1 };
         }
-        entries.push((Column::text("method").role(Role::Variant), Source::MethodName));
+        entries.push((method_column(), Source::MethodName));
         entries.extend(experiment.settings.iter().cloned().zip((0..).map(Source::Setting)));
         let scores = schema.method.iter().cloned().zip((0..).map(Source::Score));
         if table == TableName::Methods {
@@ -81,9 +89,7 @@ impl<'a> Layout<'a> {
         } else {
             entries.extend(scores.filter(|score| score.0.name == "ari"));
             entries.extend([
-                computed(time("seconds").symbol(r"\text{time (s)}"), |it, m| {
-                    it.methods[m].charged.into()
-                }),
+                computed(seconds_column(), |it, m| it.methods[m].charged.into()),
                 computed(time("draw_seconds"), |trial, _| trial.draw_seconds.into()),
                 computed(time("theory_seconds"), |trial, _| trial.theory_seconds.into()),
                 computed(time("trial_seconds"), |trial, _| trial.trial_seconds.into()),

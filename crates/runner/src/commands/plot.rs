@@ -10,7 +10,9 @@ use report::publish::{FIGURES, redraw};
 use report::tables::Results;
 use std::path::PathBuf;
 
-/// Redraw a folder's figures without computing any trial
+const KEYS: [&str; 2] = ["figure", "table"];
+
+/// Redraw a folder's figures and tables without computing any trial
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  runner plot results/sbm --set figure.theorem1.font_size=9\n  runner plot results/sbm --config experiments/sbm.toml"
@@ -18,15 +20,15 @@ use std::path::PathBuf;
 pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Take the [[figure]] tables from this file [default: the folder's figures.toml]
+    /// Take each [[figure]] and [[table]] from this file [default: the folder's figures.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Change one figure, as in figure.NAME.width=120, or all, as in figure.width=120
+    /// Change one figure, as in figure.NAME.width=120, or all, as in figure.width=120; tables likewise
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
 
-/// Figures that `--config` does not name stay as they are.
+/// Figures and tables that `--config` does not name stay as they are.
 pub fn execute(
     Arguments { folder: path, config, set }: &Arguments,
     registry: &Registry,
@@ -39,12 +41,12 @@ pub fn execute(
     }
     let declared = config.as_deref().map(Source::read).transpose()?;
     declared.iter().try_for_each(|source| Node::top(source).map(drop))?;
-    let declared = declared.filter(|source| source.root.get("figure").is_some());
+    let declared = declared.filter(|it| KEYS.iter().any(|key| it.root.get(key).is_some()));
     let mut source = declared.map_or_else(|| Source::read(&path.join(FIGURES)), Ok)?;
     for argument in set {
-        if !argument.starts_with("figure.") {
+        if !argument.split_once('.').is_some_and(|(key, _)| KEYS.contains(&key)) {
             return Err(Error::input(format!(
-                "--set {argument}: `plot` changes only keys that begin with `figure.`"
+                "--set {argument}: `plot` changes only keys that begin with `figure.` or `table.`"
             )));
         }
         source.set(argument, registry)?;
@@ -66,6 +68,7 @@ pub fn execute(
         Source::read(&path.join(FIGURES)).and_then(|old| figures::read(&Node::top(&old)?, None));
     redraw(&folder, results.as_ref(), &specs, &listed.unwrap_or_default())?;
     note_rescued(&folder);
-    note(format!("figures redrawn in {}: {}", path.display(), specs.len()));
+    let count = specs.figures.len() + specs.tables.len();
+    note(format!("figures and tables redrawn in {}: {count}", path.display()));
     Ok(Status::Done)
 }

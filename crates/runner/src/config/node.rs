@@ -19,7 +19,7 @@ impl<'a> Node<'a> {
     /// The whole file, if all its keys are known.
     pub fn top(source: &'a Source) -> Result<Self> {
         let top = Self { source, path: Vec::new(), value: &source.root };
-        top.allow_only(&TOP_KEYS).map(|()| top)
+        top.allow_only(TOP_KEYS).map(|()| top)
     }
 
     pub fn error(&self, message: impl Display) -> Error {

@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 const MAX_BYTES: u64 = 16 << 20;
 
-pub const TOP_KEYS: [&str; 16] = [
+pub const TOP_KEYS: &[&str] = &[
     "title",
     "seed",
     "trials",
@@ -26,6 +26,7 @@ pub const TOP_KEYS: [&str; 16] = [
     "conjecture",
     "search",
     "figure",
+    "table",
 ];
 
 pub struct Source {
@@ -82,6 +83,9 @@ impl Source {
                 return Err(refuse(
                     "the file declares no figure; `runner plot` changes the standard ones",
                 ));
+            }
+            ["table", _, ..] if self.root.get("table").is_none() => {
+                return Err(refuse("the file declares no table"));
             }
             _ if path.len() > 8 => return Err(refuse("no key is nested so deeply")),
             _ => {}

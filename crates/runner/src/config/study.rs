@@ -8,17 +8,17 @@ use super::{figures, methods, searches};
 use experiment::search::Search;
 use experiment::store::{FORMAT, Store};
 use experiment::{Derivation, Experiment, Files, Reader, Registry, Result, Schema, Stored};
-use report::figure::{self, FigureSpec};
+use report::exhibits::Exhibits;
 use report::tables::Catalogue;
 use std::path::Path;
 use theory::names::unknown;
 
-/// An experiment with the columns of its trials, and its figures.
+/// An experiment with the columns of its trials, and its figures and tables.
 pub struct Study {
     pub experiment: Experiment,
     pub schema: Schema,
     pub derivation: Derivation,
-    pub figures: Vec<FigureSpec>,
+    pub figures: Exhibits,
     pub searches: Vec<Search>,
     /// The file's content with `--set` applied.
     pub config: toml::Table,
@@ -49,7 +49,7 @@ impl Study {
                 format!("`{name}` is also a column of {}.csv: choose another name", table.name());
             return Err(place.unwrap_or(top).error(cause));
         }
-        let figures = figure::complete(&catalogue, figures::read(&top, Some(&catalogue))?);
+        let figures = figures::complete(&top, &catalogue)?;
         let searches = searches::read(&top, &experiment, &derivation)?;
         let config = source.root.as_table().cloned().unwrap_or_default();
         Ok(Self { experiment, schema, derivation, figures, searches, config })

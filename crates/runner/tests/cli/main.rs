@@ -14,6 +14,7 @@ mod models;
 mod names;
 #[cfg(unix)]
 mod outputs;
+mod paper;
 mod parts;
 mod plot;
 mod quantities;

@@ -20,7 +20,7 @@ fn titles_and_conjectures_come_out_as_typed() {
     let (report, escaped) = (s.read("a/README.md"), r#"=a \<\&\> \_%\$\\ "q" 'r' \`s\`, φ→"#);
     assert!(report.starts_with(&format!("# {escaped}\n")), "{report}");
     assert!(report.contains(&format!("| {escaped} | conjecture | 24 |")), "{report}");
-    assert!(report.contains(&format!("``` {NAME}_ratio ```")), "{report}");
+    assert!(report.contains(&format!("right side of {escaped} against")), "{report}");
 
     let trial = &s.table("a/trials.csv")[0];
     // A spreadsheet takes what follows an apostrophe for text, and not for a formula.

@@ -1,13 +1,9 @@
 //! The CSV against numbers worked out another way.
 
+use crate::support::*;
+use graph::Points;
 use polars_core::df;
-
-use super::*;
-
-fn assert_close<const N: usize>(row: &[String; N], expected: [f64; N]) {
-    let close = |(cell, value): (&String, f64)| (cell.parse::<f64>().unwrap() - value).abs() < 1e-4;
-    assert!(row.iter().zip(expected).all(close), "{row:?} is not {expected:?}");
-}
+use report::numbers::Embedding;
 
 #[test]
 fn a_failed_trial_counts_as_not_recovered() {
@@ -19,10 +15,7 @@ fn a_failed_trial_counts_as_not_recovered() {
         csv_rows(keys, &tables, ["cross_weight", "value", "low", "high", "count", "missing"]);
     assert_close(&rows[0], [0.5, 1.0, 0.7225, 1.0, 10.0, 0.0]);
     assert_close(&rows[1], [2.0, 0.3, 0.1078, 0.6032, 10.0, 1.0]);
-    assert!(
-        words(&make(&spec(keys), &tables).unwrap())
-            .contains("no value in 1 trial, counted as false")
-    );
+    assert!(words(&draw(keys, &tables)).contains("no value in 1 trial, counted as false"));
 }
 
 #[test]
@@ -37,9 +30,9 @@ fn bins_have_an_edge_at_one_and_lose_no_trial() {
     assert_close(&rows[2], [0.1f64.cbrt(), 1.0, 1.0, 2.0]);
     assert_close(&rows[3], [1.0, 10f64.cbrt(), 0.0, 2.0]);
     assert_eq!(rows.iter().map(|row| row[3].parse::<usize>().unwrap()).sum::<usize>(), 9);
-    let words = words(&make(&spec(keys), &tables).unwrap());
+    let words = words(&draw(keys, &tables));
     for part in
-        ["2 trials with no finite ratio (𝐼∗ recovered in 1)", "1 trial with ratio 0", "guaranteed"]
+        ["2 trials with no finite ratio (I^* recovered in 1)", "1 trial with ratio 0", "guaranteed"]
     {
         assert!(words.contains(part), "{words}");
     }
@@ -69,16 +62,16 @@ fn methods_are_never_averaged_unasked_and_pooling_is_told() {
         "method" => ["qr", "qr", "njw", "njw"], "k" => [2_i64; 4], "hub_p" => [0.1, 0.3, 0.1, 0.3],
         "ari" => [1.0, 0.5, 0.2, 0.0], "seconds" => [1.0, 3.0, 10.0, 20.0]
     );
-    let tables = Synthetic { methods: methods.unwrap().into_columns(), ..Synthetic::default() };
+    let tables = Synthetic::of_methods(methods.unwrap());
     let keys = "kind = 'line', x = 'k', y = 'ari'";
     assert_eq!(csv_rows(keys, &tables, ["method", "value"]), [["qr", "0.75"], ["njw", "0.1"]]);
-    assert!(words(&make(&spec(keys), &tables).unwrap()).contains("Pooled over 𝑝hub."));
+    assert!(words(&draw(keys, &tables)).contains("Pooled over p_(hub)."));
     let filtered = format!("{keys}, where = {{ hub_p = 0.3, k = 2.0, method = ['njw'] }}");
     assert_eq!(csv_rows(&filtered, &tables, ["value", "count"]), [["0", "1"]]);
     let along = "kind = 'line', x = 'seconds', y = 'ari', along = 'k'";
     assert_eq!(csv_rows(along, &tables, ["seconds", "value"]), [["2", "0.75"], ["15", "0.1"]]);
 
-    let error = |keys: &str| make(&spec(keys), &tables).unwrap_err();
+    let error = |keys: &str| try_draw(keys, &tables).err().unwrap();
     assert!(
         error(&format!("{keys}, where = {{ method = 'QR' }}")).contains("the values are qr, njw")
     );
@@ -92,15 +85,14 @@ fn a_swept_setting_is_a_series_and_a_variable_is_no_ratio() {
         "method" => ["njw", "njw", "qr", "qr"], "restarts" => [Some(1.0), Some(9.0), None, None],
         "noise_ratio" => [0.5; 4], "hub_p" => [0.1, 0.1, 0.1, 0.3], "exact" => [false, true, true, false]
     );
-    let tables = Synthetic { methods: methods.unwrap().into_columns(), ..Synthetic::default() };
+    let tables = Synthetic::of_methods(methods.unwrap());
     let keys = "kind = 'recovery', x = 'noise_ratio', y = 'exact'";
     assert_eq!(
         csv_rows(keys, &tables, ["method", "restarts", "value"]),
         [["njw", "1", "0"], ["njw", "9", "1"], ["qr", "", "0.5"]]
     );
-    let files = make(&spec(keys), &tables).unwrap();
-    assert!(words(&files).contains("Pooled over 𝑝hub."));
-    assert!(!spec(keys).caption(&files[3].1).contains("binned"));
+    let words = words(&draw(keys, &tables));
+    assert!(words.contains("Pooled over p_(hub).") && !words.contains("binned"), "{words}");
 }
 
 #[test]
@@ -109,15 +101,14 @@ fn every_flag_is_a_share_but_no_other_column_is_called_one() {
     let tables = Synthetic::of(trials.unwrap());
     let keys = "kind = 'line', x = 'k', y = ['partition_recovered', 'ari']";
     assert_eq!(csv_rows(keys, &tables, ["value"]), [["0.25"], ["0.5"]]);
-    assert!(!words(&make(&spec(keys), &tables).unwrap()).contains("share"));
+    assert!(!draw(keys, &tables).figure.panels[0].y.label.to_plain().contains("share"));
 }
 
 #[test]
 fn close_values_of_a_heat_map_get_different_ticks() {
     let trials = df!("k" => [2_i64; 2], "hub_p" => [0.1001, 0.1002], "recovered" => [true; 2]);
-    let files =
-        make(&spec("kind = 'heatmap', x = 'hub_p', y = 'k'"), &Synthetic::of(trials.unwrap()));
-    assert!(words(&files.unwrap()).contains("0.1001 0.1002"));
+    let drawing = draw("kind = 'heatmap', x = 'hub_p', y = 'k'", &Synthetic::of(trials.unwrap()));
+    assert_says(&drawing, "0.1001 0.1002");
 }
 
 #[test]
@@ -155,23 +146,24 @@ fn a_large_scatter_stays_small_and_keeps_a_lone_violation() {
         rows.iter().filter(|row| row[1] > row[0]).map(|row| row[2]).collect::<Vec<_>>(),
         [1.0]
     );
-    let files = make(&spec(keys), &tables).unwrap();
-    assert!(files.iter().all(|(_, bytes)| bytes.len() < 500_000));
-    let zoomed = spec(&format!("{keys}, x_range = [0.1, 0.2]"));
-    assert!(restyle(&zoomed, &files[3].1).unwrap_err().contains("merged for other"));
+    let csv = csv(keys, &tables);
+    assert!(restyle(keys, &csv).unwrap().files().iter().all(|(_, bytes)| bytes.len() < 500_000));
+    let zoomed = format!("{keys}, x_range = [0.1, 0.2]");
+    assert!(
+        csv.len() < 500_000 && restyle(&zoomed, &csv).err().unwrap().contains("merged for other")
+    );
 }
 
 #[test]
 fn the_ellipse_solves_its_equation() {
     let embedding = Embedding {
-        parameters: Vec::new(),
         points: Points::new(2, vec![0.1, 0.2, 0.3, 0.4]),
         clusters: vec![0, 1],
         ellipse: Some([5.0, -2.0, 3.0]),
         active: vec![1],
         i_star: vec![0],
     };
-    let tables = Synthetic { embeddings: vec![embedding], ..Synthetic::default() };
+    let tables = Synthetic { embeddings: vec![(1.0, embedding)], ..Synthetic::default() };
     let rows = csv_rows("kind = 'embedding'", &tables, ["quantity", "x", "y"]);
     assert_eq!(rows[2..4], [["active", "0.3", "0.4"], ["i_star", "0.1", "0.2"]]);
     assert!(rows.len() > 100);
@@ -179,4 +171,68 @@ fn the_ellipse_solves_its_equation() {
         let (x, y): (f64, f64) = (x.parse().unwrap(), y.parse().unwrap());
         assert!((5.0 * x * x - 4.0 * x * y + 3.0 * y * y - 1.0).abs() < 1e-5);
     }
+}
+
+#[test]
+fn axes_take_expressions_and_an_exact_name_wins() {
+    let trials = df!(
+        "p_in" => [0.3, 0.7, 0.7], "p_out" => [0.03, 0.07, 0.35], "a" => [1.0, 3.0, 5.0], "a - 1" => [7.0; 3]
+    );
+    let tables = Synthetic::of(trials.unwrap());
+    let keys = "kind = 'line', x = 'p_out / p_in', y = ['a^2', 'a - 1', 'a > 2']";
+    let rows = csv_rows(keys, &tables, ["p_out / p_in", "value"]);
+    let expected =
+        [["0.1", "5"], ["0.5", "25"], ["0.1", "7"], ["0.5", "7"], ["0.1", "0.5"], ["0.5", "1"]];
+    assert_eq!(rows, expected);
+    for y in ["min(theta)", "lambda(2)", "degree"] {
+        let error = try_draw(&format!("kind = 'line', x = 'a', y = '{y}'"), &tables).err().unwrap();
+        assert!(error.contains("[quantities]"), "{error}");
+    }
+}
+
+#[test]
+fn only_what_a_statement_promises_is_called_guaranteed() {
+    let (ratios, flags) = ([0.5, 2.0], [true, false]);
+    let trials = df!(
+        "theorem1_ratio" => ratios, "theorem3_ratio" => ratios, "whole_partition_ratio" => ratios, "own_ratio" => ratios,
+        "recovered" => flags, "active_is_i_star" => flags, "partition_recovered" => flags
+    );
+    let tables = Synthetic::of(trials.unwrap());
+    for (x, y, is_guaranteed, is_shaded) in [
+        ("theorem3", "active_is_i_star", true, true),
+        ("theorem3", "recovered", true, true),
+        ("theorem1", "active_is_i_star", false, true),
+        ("whole_partition", "partition_recovered", false, true),
+        ("own", "recovered", false, false),
+    ] {
+        let words =
+            words(&draw(&format!("kind = 'recovery', x = '{x}_ratio', y = '{y}'"), &tables));
+        assert_eq!(
+            [words.contains("guaranteed"), words.contains("shaded")],
+            [is_guaranteed, is_shaded],
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn a_histogram_counts_every_trial_once() {
+    let sizes = [Some(0.0), Some(0.3), Some(0.39), Some(1.0), Some(f64::INFINITY), None];
+    let tables = Synthetic::of(df!("size" => sizes).unwrap());
+    let keys = "kind = 'histogram', x = 'size', bins = 10";
+    let expected =
+        [["0", "0.1", "1"], ["0.3", "0.4", "2"], ["1", "1.1", "1"], ["", "", "1"], ["", "", "1"]];
+    assert_eq!(csv_rows(keys, &tables, ["bin_from", "bin_to", "count"]), expected);
+    assert_says(&draw(keys, &tables), "1 trial at infinity. Off the axis: 1 trial with no value.");
+    assert_says(&draw(&format!("{keys}, x_scale = 'log'"), &tables), "1 trial at 0.");
+}
+
+#[test]
+fn text_stays_text_in_the_csv_and_on_the_way_back() {
+    let trials = df!("family" => ["=1+1", "007", "7"], "label" => ["01", "1", "1"], "size" => [1.0, 2.0, 3.0]);
+    let tables = Synthetic::of(trials.unwrap());
+    let keys = "kind = 'line', x = 'label', y = 'size', series = 'family'";
+    let csv = csv(keys, &tables);
+    assert!(String::from_utf8_lossy(&csv).contains("\n'=1+1,01,"));
+    assert_eq!(restyle(keys, &csv).unwrap().files(), draw(keys, &tables).files());
 }

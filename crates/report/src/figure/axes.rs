@@ -1,29 +1,42 @@
-//! What all kinds share in turning numbers into a drawing.
+//! Scales, axes and the page, for every kind.
 
-use super::spec::{Label, Width};
-use super::{FigureSpec, labels};
+use super::spec::{FigureSpec, Width};
+use crate::numbers::keys::Label;
 use plot::{Axis, COLUMN_WIDTH, Figure, PAGE_WIDTH, Panel, Scale, Text};
+use theory::{Column, Natural};
 
 pub const MOST_PANELS: usize = 100;
 pub const MOST_SERIES: usize = 200;
+/// The millimetres that a panel needs for its ticks and labels.
+const NARROWEST_PANEL: f64 = 42.0;
 
-/// A log scale if none of the values is negative and the others crowd the low end of a wide range.
-pub fn natural_scale(column: &str, values: impl IntoIterator<Item = f64>) -> Scale {
+/// A log scale if none of the values is negative, and they crowd the low end of a wide range or
+/// are magnitudes over two decades.
+pub fn natural_scale(column: &Column, values: impl IntoIterator<Item = f64>) -> Scale {
     let mut values: Vec<_> =
         values.into_iter().filter(|value| value.is_finite() && *value != 0.0).collect();
     values.sort_unstable_by(f64::total_cmp);
     values.dedup();
     let [low, .., high] = values[..] else { return Scale::Linear };
-    let crowded = values[(values.len() - 1) / 2] < (low + high) / 4.0;
-    let wide =
-        low > 0.0 && (high >= 16.0 * low && crowded || high >= 1e3 * low && values.len() < 100);
-    if wide && !labels::is_score(column) { Scale::Log } else { Scale::Linear }
+    let is_crowded = high >= 16.0 * low && values[(values.len() - 1) / 2] < (low + high) / 4.0;
+    let is_wide = match column.natural {
+        Natural::Score => false,
+        Natural::Magnitude => is_crowded || high >= 100.0 * low,
+        Natural::Any => is_crowded || high >= 1e3 * low && values.len() < 100,
+    };
+    if low > 0.0 && is_wide { Scale::Log } else { Scale::Linear }
+}
+
+/// The least and the greatest of the values that have a place on the scale.
+pub fn span(values: impl IntoIterator<Item = f64>, scale: Scale) -> Option<[f64; 2]> {
+    let placed = values.into_iter().filter(|&value| scale.reaches(value));
+    placed.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 /// Ticks at the values themselves, if they are a few whole numbers that would be spread evenly.
 pub fn whole_ticks(values: &[f64], scale: Scale) -> Vec<(f64, Text)> {
     let mut values = values.to_vec();
-    values.retain(|&value| scale.forward(value).is_finite());
+    values.retain(|&value| scale.reaches(value));
     values.sort_unstable_by(f64::total_cmp);
     values.dedup();
     let gaps: Vec<_> =
@@ -35,27 +48,6 @@ pub fn whole_ticks(values: &[f64], scale: Scale) -> Vec<(f64, Text)> {
     values.into_iter().filter(|_| suits).map(|value| (value, Text::number(value))).collect()
 }
 
-/// The note on parameters whose values share a point of the figure.
-pub fn pooled_note(spec: &FigureSpec, pooled: &[String]) -> Text {
-    let names = Text::join(pooled.iter().map(|name| spec.symbol(name)), ", ");
-    if names.is_empty() { names } else { Text::from("Pooled over ") + names + "." }
-}
-
-/// The note on trials that have no value for a quantity.
-pub fn missing_note(quantity: Text, count: f64, is_share: bool) -> Text {
-    let fate = if is_share { "counted as false" } else { "left out" };
-    if count == 0.0 {
-        Text::default()
-    } else {
-        quantity + format!(": no value in {}, {fate}.", trials(count))
-    }
-}
-
-/// `1 trial` or `2 trials`.
-pub fn trials(count: f64) -> String {
-    format!("{count} trial{}", if count == 1.0 { "" } else { "s" })
-}
-
 impl FigureSpec {
     /// The x axis (direction 0) or y axis of all panels, with the user's settings over the defaults.
     pub(super) fn axis(&self, direction: usize, label: Text, scale: Scale) -> Axis {
@@ -63,10 +55,19 @@ impl FigureSpec {
             (&self.x_label, self.x_scale, self.x_range),
             (&self.y_label, self.y_scale, self.y_range),
         ][direction];
-        let reaches_zero = range.is_some_and(|[low, _]| low <= 0.0);
-        let scale = own_scale.unwrap_or(if reaches_zero { Scale::Linear } else { scale });
+        let natural = match range {
+            Some([low, _]) if low <= 0.0 => Scale::Linear,
+            _ if self.fit.is_some() => Scale::Log,
+            _ => scale,
+        };
         let label = own_label.as_ref().map_or(label, Label::text);
-        Axis { label, scale, range, shared: Some(0), ..Axis::default() }
+        Axis {
+            label,
+            scale: own_scale.unwrap_or(natural),
+            range,
+            shared: Some(0),
+            ..Axis::default()
+        }
     }
 
     fn millimetres(&self) -> Option<f64> {
@@ -79,12 +80,13 @@ impl FigureSpec {
 
     /// How many of `count` panels go in a row.
     pub(super) fn panels_per_row(&self, count: usize) -> usize {
-        let room = self.millimetres().map_or(usize::MAX, |width| (width / 42.0) as usize);
+        let room = self.millimetres().map_or(usize::MAX, |it| (it / NARROWEST_PANEL) as usize);
         self.columns.unwrap_or(Figure::columns_for(count).min(room)).clamp(1, count.max(1))
     }
 
     pub(super) fn figure(&self, panels: Vec<Panel>, columns: usize, notes: Vec<Text>) -> Figure {
         let default = Figure::new(panels);
+        let legend = self.legend.as_deref().and_then(|name| plot::legend_place_named(name).ok());
         Figure {
             title: self.title.as_ref().map(Label::text).unwrap_or_default(),
             columns,
@@ -95,7 +97,11 @@ impl FigureSpec {
             }),
             height: self.height,
             font_size: self.font_size.unwrap_or(default.font_size),
-            notes,
+            notes: notes.into_iter().filter(|note| !note.is_empty()).collect(),
+            print_notes: self.print_notes == Some(true),
+            legend: legend.unwrap_or_default(),
+            letter_panels: self.letters == Some(true),
+            strict_pdf: self.strict_pdf == Some(true),
             ..default
         }
     }

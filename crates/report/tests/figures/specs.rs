@@ -1,23 +1,30 @@
 //! Reading and checking a figure's keys.
 
-use super::*;
+use crate::support::*;
+use polars_core::df;
+use report::figure::FigureSpec;
+use report::numbers::Tables;
+use report::tables::TableName;
+use theory::Column;
 
-fn columns(table: Table) -> Vec<String> {
-    let names = match table {
-        Table::Trials => "k ari recovered theorem1_premise",
-        Table::Methods => "k ari method exact",
-        _ => "",
-    };
-    names.split_whitespace().map(String::from).collect()
+fn tables() -> Synthetic {
+    let trials =
+        df!("k" => [2_i64], "ari" => [1.0], "recovered" => [true], "theorem1_premise" => [true]);
+    let methods = df!("k" => [2_i64], "ari" => [1.0], "method" => ["qr"], "exact" => [true]);
+    Synthetic { methods: Some(table(methods.unwrap())), ..Synthetic::of(trials.unwrap()) }
+}
+
+fn columns(table: TableName) -> Vec<Column> {
+    tables().columns(table)
 }
 
 #[test]
 fn a_mistake_names_its_key_and_cause() {
     for (keys, key, message) in [
-        ("y = 'recoverd'", "y", "the nearest is `recovered`"),
-        ("premises = ['theorem_1']", "premises", "the nearest is `theorem1`"),
+        ("y = 'recoverd'", "y", "the nearest valid name is `recovered`"),
+        ("premises = ['theorem_1']", "premises", "the nearest valid name is `theorem1`"),
         ("series = 'method'", "series", "is in the table `methods`"),
-        ("where = { kk = 2 }", "where", "the nearest is `k`"),
+        ("where = { arri = 2 }", "where", "the nearest valid name is `ari`"),
         ("where = { k = [] }", "where", "a list of values"),
         ("name = '../x'", "name", "starts with a letter"),
         ("name = 'a/b'", "name", "starts with a letter"),
@@ -32,7 +39,12 @@ fn a_mistake_names_its_key_and_cause() {
         ("diagonal = true", "diagonal", "has no `diagonal`"),
         ("below = 'recovered'", "below", "twice"),
         ("title = '中'", "title", "U+4E2D"),
-        (r"y_label = { math = '\frac12' }", "y_label", r"\frac"),
+        (r"y_label = { math = '\binom12' }", "y_label", r"\binom"),
+        ("below = 'ari +'", "below", "neither a column nor an expression"),
+        ("legend = 'top'", "legend", "upper-left"),
+        ("style = { a = { colour = 'teal' } }", "style", "unknown colour"),
+        ("lines = [{ x = 1, y = 1 }]", "lines", "either `x` or `y`"),
+        ("lines = [{ y = 'ari * x' }]", "lines", "knows only `x`"),
     ] {
         let error =
             spec(&format!("kind = 'recovery', x = 'k', {keys}")).validate(&columns).unwrap_err();
@@ -55,8 +67,8 @@ fn a_figure_survives_toml() {
 #[test]
 fn a_caption_names_the_bands() {
     assert_eq!(
-        spec("kind = 'recovery', x = 'cross_weight', series = 'k', below = 'ari'").caption(&[]),
-        "`recovered` (share of trials, with its 95% Wilson interval) against `cross_weight`, by `k`. \
-         Below: `ari` (median, with the range from 10% to 90% of trials)."
+        draw("kind = 'recovery', x = 'k', below = 'ari'", &tables()).caption.to_plain(),
+        "The share of trials with I^* recovered (with its 95% Wilson interval) against clusters k. \
+         Below: the median ARI (with the range from 10% to 90% of trials)."
     );
 }

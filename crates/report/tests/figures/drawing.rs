@@ -1,9 +1,10 @@
 //! Every kind, drawn from tables that look like a sweep's.
 
-use graph::{Graph, Partition};
+use crate::support::*;
+use graph::{Graph, Partition, Points};
 use polars_core::df;
-
-use super::*;
+use report::figure::{cluster_plot, standard};
+use report::numbers::Embedding;
 
 /// A number in `(0, 1)` that is scattered over `index` and `stream`.
 fn noise(index: usize, stream: u64) -> f64 {
@@ -52,7 +53,6 @@ fn sweep() -> Synthetic {
                 }
         };
         Embedding {
-            parameters: vec![("cross_weight".into(), weight.to_string())],
             points: Points::from_fn(200, 2, coordinate),
             clusters: (0..200).map(|v| v % 2).collect(),
             ellipse: Some([50.0, 0.0, 50.0]),
@@ -60,17 +60,17 @@ fn sweep() -> Synthetic {
             i_star: vec![0, 1],
         }
     };
-    let embeddings = [1e-4, 0.3, 1.0].map(embedding).into();
+    let embeddings = [1e-4, 0.3, 1.0].map(|weight| (weight, embedding(weight))).into();
     Synthetic {
-        methods: methods.unwrap().into_columns(),
+        methods: Some(table(methods.unwrap())),
         embeddings,
         ..Synthetic::of(trials.unwrap())
     }
 }
 
-fn exhibit(files: &[(String, Vec<u8>)]) {
+fn exhibit(figure: &plot::Figure, name: &str) {
     if let Some(folder) = std::env::var_os("FIGURE_GALLERY") {
-        files.iter().for_each(|(name, bytes)| {
+        figure.files(name).iter().for_each(|(name, bytes)| {
             std::fs::write(std::path::Path::new(&folder).join(name), bytes).unwrap()
         });
     }
@@ -102,49 +102,80 @@ fn every_kind_is_drawn_with_its_labels() {
         ("name = 'rivals', kind = 'line', x = 'cross_weight', y = 'ari', series = 'method'", "qr-16"),
         ("name = 'time', kind = 'line', x = 'seconds', y = 'ari', along = 'cross_weight', bands = false, panel = 'model'", "time (s)"),
         ("name = 'names', kind = 'line', x = 'method', y = 'seconds', series = 'model'", "compressive-14"),
+        ("name = 'spread', kind = 'histogram', x = 'theta_max', series = 'k', legend = 'upper-right'", "The number of trials"),
         ("name = 'ellipse', kind = 'embedding'", "least ellipse"),
         ("name = 'cloud', kind = 'points', where = { cross_weight = 1 }", "cluster 1"),
     ] {
-        let files = make(&spec(keys), &tables).unwrap();
-        exhibit(&files);
-        assert!(words(&files).contains(expected), "{keys}: {}", words(&files));
+        let (drawing, again) = (draw(keys, &tables), restyle(keys, &csv(keys, &tables)).unwrap());
+        assert_says(&drawing, expected);
+        let svg = |it: &report::figure::Drawing| it.figure.render(plot::Format::Svg);
+        assert!(svg(&again) == svg(&drawing) && again.caption == drawing.caption, "{keys}");
+        exhibit(&drawing.figure, &drawing.name);
     }
 }
 
 #[test]
 fn the_standard_figures_suit_any_sweep() {
-    let tables = sweep();
-    for (swept, has_theory, methods, count) in
-        [("k cross_weight", true, 1, 4), ("", true, 17, 5), ("cross_weight model", false, 17, 2)]
-    {
+    let (tables, mut claims) = (sweep(), claims());
+    claims.retain(|claim| claim.origin == theory::Origin::Paper || claim.name == "sharp1");
+    for (swept, claims, methods, expected) in [
+        ("k cross_weight", &claims[..], 1, "recovery theorem1 theorem2 theorem3"),
+        ("", &claims[..], 17, "theorem1 theorem2 theorem3 accuracy conductance"),
+        ("cross_weight model", &[], 17, "accuracy conductance"),
+    ] {
         let swept: Vec<_> = swept.split_whitespace().map(String::from).collect();
-        let figures = standard(&swept, has_theory, methods);
-        assert_eq!(figures.len(), count);
-        figures.iter().for_each(|figure| {
-            assert!(!super::super::numbers(figure, &tables).unwrap().is_empty())
-        });
+        let figures = standard(&swept, claims, methods);
+        assert_eq!(Vec::from_iter(figures.iter().map(|it| it.name())).join(" "), expected);
+        assert!(figures.iter().all(|figure| figure.numbers(&tables).is_ok()));
+    }
+}
+
+#[test]
+fn the_standard_figures_lead_with_the_strongest_statements() {
+    let declared = standard(&["p_out".into()], &claims(), 1)
+        .into_iter()
+        .map(|it| toml::to_string(&it).unwrap());
+    let declared = String::from_iter(declared);
+    for claim in claims() {
+        assert_eq!(
+            declared.contains(&format!("\"{}\"", claim.name)),
+            claim.leads,
+            "{}",
+            claim.name
+        );
     }
 }
 
 #[test]
 fn the_csv_alone_restyles_a_figure() {
     let keys = "kind = 'recovery', x = 'cross_weight', series = 'k'";
-    let files = make(&spec(keys), &sweep()).unwrap();
-    let csv = &files[3].1;
-    assert_eq!(restyle(&spec(keys), csv).unwrap(), files[..3]);
-    assert!(
-        words(&restyle(&spec(&format!("{keys}, title = 'New', width = 'page'")), csv).unwrap())
-            .contains("New")
-    );
+    let csv = csv(keys, &sweep());
+    assert_says(&restyle(&format!("{keys}, title = 'New', width = 'page'"), &csv).unwrap(), "New");
     for (change, named) in [
         ("where = { k = 3 }", "`where` = k:3"),
         ("y = 'exact'", "`y` = exact"),
         ("bins = 5", "`bins`"),
     ] {
-        let error = restyle(&spec(&format!("{keys}, {change}")), csv).unwrap_err();
+        let error = restyle(&format!("{keys}, {change}"), &csv).err().unwrap();
         assert!(error.contains(named), "{error}");
     }
-    assert!(restyle(&spec(keys), b"a,b\n1,2\n").is_err() && restyle(&spec(keys), b"").is_err());
+    assert!(restyle(keys, b"a,b\n1,2\n").is_err() && restyle(keys, b"").is_err());
+}
+
+#[test]
+fn a_csv_that_records_no_meanings_falls_back_on_the_definitions() {
+    let csv = "theorem1_ratio,quantity,value,low,high,count,missing,bin_from,bin_to,about
+0.5,recovered,1,0.9,1,40,0,0.25,1,kind=recovery;premises=mine;x=theorem1_ratio;y=recovered;\
+found.quantities=recovered|mine_premise;found.x=log bins
+inf,recovered,0.5,0.1,0.9,2,0,,,
+0.5,mine_premise,1,0.9,1,40,0,0.25,1,\n";
+    let drawing =
+        restyle("kind = 'recovery', x = 'theorem1_ratio', premises = 'mine'", csv.as_bytes())
+            .unwrap();
+    for part in ["guaranteed", "Theorem 1’s bound", "mine premise", "2 trials with no finite ratio"]
+    {
+        assert_says(&drawing, part);
+    }
 }
 
 #[test]
@@ -157,7 +188,7 @@ fn a_clustering_shows_its_blocks() {
     let partition = Partition::new((0..n).map(|v| (v % k) as u32).collect());
     let embedding = Points::from_fn(n, k, |v, d| f64::from(v % k == d) + 0.2 * noise(v, d as u64));
     let figure = cluster_plot(&graph, &partition, &embedding);
-    exhibit(&figure.files("clustering"));
+    exhibit(&figure, "clustering");
     let plot::Shape::Raster { shades, .. } = &figure.panels[1].layers[0].shape else { panic!() };
     for (index, &shade) in shades.iter().enumerate() {
         let (row, column) = (index / n, index % n);
