@@ -36,7 +36,7 @@ impl Bins {
     }
 
     /// The rows by `keys` and then by the bin of their `values`, each with the bin's lower edge,
-    /// centre and upper edge. Zero on a log scale, infinity and null each keep to themselves, as a
+    /// centre and upper edge. Zero or less on a log scale, infinity and null each keep to themselves, as a
     /// centre without edges.
     pub fn groups(
         &self,
@@ -57,6 +57,7 @@ impl Bins {
     }
 
     fn index(&self, value: f64) -> f64 {
+        let value = if self.scale == Scale::Log && value < 0.0 { 0.0 } else { value };
         let position = self.scale.forward(value) * self.density;
         // The product can round across an edge that the value lies exactly on, or just below.
         let edge = position.round() + 0.0;

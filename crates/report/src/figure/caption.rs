@@ -38,7 +38,7 @@ pub fn sentences(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
         Kind::Histogram => Text::from("The number of trials by ") + x,
         Kind::Heatmap => {
             let is_share = !sheet.about.fact("share").is_empty();
-            let value = wording.label(spec.value());
+            let value = wording.phrase(spec.value());
             Text::from(if is_share { "The share of trials with " } else { "The mean of " })
                 + value
                 + " over "
@@ -54,7 +54,7 @@ pub fn sentences(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
     for (before, part) in [
         (", both taken at each ", labels(spec.along.as_slice())),
         (", by ", labels(sheet.about.fact("series"))),
-        (", with a panel for each ", labels(&list(&spec.panel))),
+        (", with panels by ", labels(&list(&spec.panel))),
         (", for ", wording.fixed(&spec.filter())),
     ] {
         if !part.is_empty() {
@@ -100,12 +100,14 @@ fn summary(spec: &FigureSpec, sheet: &Sheet, names: &[String], is_main: bool) ->
     let (wording, points) = (spec.wording(sheet), points(sheet));
     let has_single_rows = spec.kind == Kind::Line && points.iter().all(|point| point.count == 1.0);
     let statistic = |name: &String| spec.statistic_of(&wording.column(name), is_main);
+    let is_flag = |name: &str| wording.column(name).kind == theory::Kind::Flag;
     let phrase = |(index, run): (usize, &[String])| {
         let (what, band) = match statistic(&run[0]) {
             _ if has_single_rows => ("", ""),
             Statistic::Share => ("share of trials with ", " (with its 95% Wilson interval)"),
             Statistic::Median => ("median ", " (with the range from 10% to 90% of trials)"),
             Statistic::Mean => ("mean ", " (with its 95% Student interval)"),
+            Statistic::Max if is_flag(&run[0]) => ("occurrence, in any trial, of ", ""),
             Statistic::Max => ("largest ", ""),
         };
         let labels = match run.len() > 1 && run.iter().all(|name| is_ratio(&wording.column(name))) {
@@ -113,12 +115,17 @@ fn summary(spec: &FigureSpec, sheet: &Sheet, names: &[String], is_main: bool) ->
                 Text::from("left / right side of ")
                     + listed(run.iter().map(|it| wording.symbol(it)))
             }
-            false => listed(run.iter().map(|name| wording.label(name))),
+            false => listed(run.iter().map(|name| wording.phrase(name))),
         };
         let article = if is_main && index == 0 { "The " } else { "the " };
         Text::from(article) + what + labels + if spec.bands == Some(false) { "" } else { band }
     };
-    listed(names.chunk_by(|a, b| statistic(a) == statistic(b)).enumerate().map(phrase))
+    listed(
+        names
+            .chunk_by(|a, b| (statistic(a), is_flag(a)) == (statistic(b), is_flag(b)))
+            .enumerate()
+            .map(phrase),
+    )
 }
 
 /// How many trials a point of a curve has, and which are in none.
@@ -142,7 +149,8 @@ pub fn curve_notes(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
     notes.push(wording.pooled_note());
     let what =
         if is_ratio(&wording.column(spec.x())) { "ratio".into() } else { wording.symbol(spec.x()) };
-    for (is_zero, cause) in [(false, Text::from("no finite ") + what.clone()), (true, what + " 0")]
+    for (is_zero, cause) in
+        [(false, Text::from("no finite ") + what.clone()), (true, what + " 0 or less")]
     {
         let lost = first.iter().filter(|point| point.is_off_axis && (point.x == 0.0) == is_zero);
         let count: f64 = lost.clone().map(|point| point.count).sum();
@@ -157,14 +165,10 @@ pub fn curve_notes(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
         notes.extend((count > 0.0).then(|| lead + cause + of_them + "."));
     }
     let below = list(&spec.below);
-    for (name, is_main) in ys.iter().map(|it| (it, true)).chain(below.iter().map(|it| (it, false)))
-    {
+    let drawn = ys.iter().map(|it| (it, true)).chain(below.iter().map(|it| (it, false)));
+    notes.push(wording.missing_note(drawn.map(|(name, is_main)| {
         let is_share = spec.statistic_of(&wording.column(name), is_main) == Statistic::Share;
-        notes.push(wording.missing_note(
-            name,
-            points_of(name).iter().map(|it| it.missing).sum(),
-            is_share,
-        ));
-    }
+        (name.as_str(), points_of(name).iter().map(|it| it.missing).sum(), is_share)
+    })));
     notes
 }

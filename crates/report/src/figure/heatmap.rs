@@ -89,7 +89,7 @@ pub fn figure(spec: &FigureSpec, sheet: &Sheet) -> Result<Figure, String> {
         },
     };
     let missing = rows_of(None, value).into_iter().map(|row| numbers[row][2]).sum();
-    let mut notes = vec![wording.pooled_note(), wording.missing_note(value, missing, is_share)];
+    let mut notes = vec![wording.pooled_note(), wording.missing_note([(value, missing, is_share)])];
     let whole = grid_of(None, value);
     let axis = |direction: usize, name: &str, values: &[f64]| {
         let scale = natural_scale(&wording.column(name), values.iter().copied());

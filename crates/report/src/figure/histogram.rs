@@ -76,13 +76,10 @@ pub fn figure(spec: &FigureSpec, sheet: &Sheet) -> Result<Figure, String> {
     let lost = |fits: fn(f64) -> bool| -> f64 {
         bins.iter().filter(|bin| bin[0].is_nan() && fits(bin[1])).map(|bin| bin[3]).sum()
     };
-    let unplaced =
-        if scale == Scale::Log { "with no value or a negative one" } else { "with no value" };
-    for (count, cause) in [
-        (lost(|it| it == 0.0), "at 0"),
-        (lost(f64::is_infinite), "at infinity"),
-        (lost(f64::is_nan), unplaced),
-    ] {
+    notes.push(wording.missing_note([(spec.x(), lost(f64::is_nan), false)]));
+    for (count, cause) in
+        [(lost(f64::is_finite), "at or below 0"), (lost(f64::is_infinite), "at infinity")]
+    {
         let note = format!("Off the axis: {} {cause}.", counted(count, "trial"));
         notes.extend((count > 0.0).then(|| Text::from(note)));
     }

@@ -6,7 +6,7 @@ use super::keys::Labels;
 use super::meaning::{self, CLAIMS, claim_of, is_ratio};
 use experiment::rounded;
 use plot::Text;
-use theory::{Cell, Column, Role};
+use theory::{Cell, Column, Kind, Role};
 
 const GREEK: &str = "alpha beta gamma delta eta kappa lambda mu nu rho sigma tau theta";
 
@@ -78,6 +78,14 @@ impl Wording<'_> {
         })
     }
 
+    /// A column's label within a sentence. That of a flag may be a sentence itself.
+    pub fn phrase(&self, name: &str) -> Text {
+        match self.column(name).kind {
+            Kind::Flag => Text::from("“") + self.label(name) + "”",
+            _ => self.label(name),
+        }
+    }
+
     fn ratio_label(&self, claim: &str) -> Text {
         let sides = CLAIMS.iter().find(|it| it.name == claim).and_then(meaning::sides);
         match sides.map(|[left, right]| (left, self.column(right).words)) {
@@ -138,14 +146,21 @@ impl Wording<'_> {
         if names.is_empty() { names } else { Text::from("Pooled over ") + names + "." }
     }
 
-    /// The sentence on trials that have no value for a column.
-    pub fn missing_note(&self, name: &str, count: f64, is_share: bool) -> Text {
-        let cause = match self.column(name).role {
-            Role::BoundRatio(_) => "vacuous or without a ratio",
-            _ => "no value",
-        };
-        let fate = if is_share { "counted as false" } else { "left out" };
-        let note = format!(": {cause} in {}, {fate}.", counted(count, "trial"));
-        if count > 0.0 { self.symbol(name) + note } else { Text::default() }
+    /// The sentences on trials without a value, from each column, their number, and whether it is
+    /// summed up as a share.
+    pub fn missing_note<'n>(&self, all: impl IntoIterator<Item = (&'n str, f64, bool)>) -> Text {
+        const FATES: [&str; 3] = [
+            "Left out as vacuous or without a ratio: ",
+            "Left out for want of a value: ",
+            "Counted as false for want of a value: ",
+        ];
+        let mut parts = [const { Vec::new() }; 3];
+        for (name, count, is_share) in all.into_iter().filter(|entry| entry.1 > 0.0) {
+            let is_bound = matches!(self.column(name).role, Role::BoundRatio(_));
+            let part = Text::from(counted(count, "trial")) + " (" + self.symbol(name) + ")";
+            parts[if is_share { 2 } else { usize::from(!is_bound) }].push(part);
+        }
+        let told = FATES.into_iter().zip(parts).filter(|(_, parts)| !parts.is_empty());
+        Text::join(told.map(|(fate, parts)| Text::from(fate) + listed(parts) + "."), " ")
     }
 }

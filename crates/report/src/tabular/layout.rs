@@ -8,8 +8,9 @@ use crate::numbers::wording::{Wording, counted, listed};
 use crate::tables::Group;
 use experiment::rounded;
 use plot::Text;
+use std::collections::HashMap;
 use std::ops::Range;
-use theory::{Cell, Kind, Natural, Role};
+use theory::{Kind, Natural, Role};
 
 /// More would not be read, and the CSV has them.
 const MOST_ROWS: usize = 500;
@@ -69,11 +70,13 @@ impl TableSpec {
         let has_variants = keys.iter().any(is_variant);
         let is_fixed =
             |at: usize| if has_variants { !is_variant(&keys[at]) } else { at >= row_keys.len() };
-        let contest = |it: &Placed| -> (usize, Vec<&Cell>) {
+        let contest = |it: &Placed| -> (usize, Vec<String>) {
             let cells = rows[it.row].key.iter().chain(&columns[it.column].key).enumerate();
-            (it.value, cells.filter(|cell| is_fixed(cell.0)).map(|cell| cell.1).collect())
+            (
+                it.value,
+                cells.filter(|cell| is_fixed(cell.0)).map(|cell| cell.1.to_string()).collect(),
+            )
         };
-        let contests: Vec<_> = placed.iter().map(contest).collect();
         let format = |value: usize| {
             let means = placed.iter().filter(|it| it.value == value).map(|it| it.estimate.mean);
             let is_score = wording.column(&values[value]).natural == Natural::Score;
@@ -88,16 +91,16 @@ impl TableSpec {
             let is_whole = missing == 0.0 || wording.column(name).kind == Kind::Flag;
             (is_whole && !mean.is_nan()).then(|| sign * formats[it.value].shown(mean))
         };
-        let merits: Vec<_> = placed.iter().map(merit).collect();
+        let mut fields: HashMap<_, (usize, f64)> = HashMap::new();
+        for it in &placed {
+            let (entrants, best) = fields.entry(contest(it)).or_insert((0, f64::NAN));
+            (*entrants, *best) = (*entrants + 1, best.max(merit(it).unwrap_or(f64::NAN)));
+        }
 
         let mut body = vec![vec![Entry::default(); columns.len() * values.len()]; rows.len()];
-        for (at, it) in placed.iter().enumerate() {
-            let rivals = || {
-                (0..placed.len()).filter(|&other| other != at && contests[other] == contests[at])
-            };
-            let is_best = merits[at].is_some()
-                && rivals().next().is_some()
-                && rivals().all(|other| merits[other] <= merits[at]);
+        for it in &placed {
+            let (entrants, best) = fields[&contest(it)];
+            let is_best = entrants > 1 && merit(it) == Some(best);
             body[it.row][it.column * values.len() + it.value] =
                 Entry { is_best, ..self.entry(&it.estimate, &formats[it.value]) };
         }
@@ -138,7 +141,7 @@ impl TableSpec {
     fn describe(&self, wording: Wording, placed: &[Placed]) -> Text {
         let values = self.values();
         let all = || placed.iter().map(|it| it.estimate);
-        let labels = |names: &[String]| listed(names.iter().map(|name| wording.label(name)));
+        let labels = |names: &[String]| listed(names.iter().map(|name| wording.phrase(name)));
         let is_flag = |name: &String| wording.column(name).kind == Kind::Flag;
         let (has_flags, has_numbers) = (values.iter().any(is_flag), !values.iter().all(is_flag));
         let by_kind = |of_numbers: &str, of_flags: &str| match (has_numbers, has_flags) {
@@ -184,11 +187,10 @@ impl TableSpec {
         }
         if all().any(|it| it.missing > 0.0) {
             sentences.push("A dagger marks a cell in which some trials have no value.".into());
-            sentences.extend(values.iter().enumerate().map(|(value, name)| {
-                let missing =
-                    placed.iter().filter(|it| it.value == value).map(|it| it.estimate.missing);
-                wording.missing_note(name, missing.sum(), is_flag(name))
-            }));
+            sentences.push(wording.missing_note(values.iter().enumerate().map(|(value, name)| {
+                let own = placed.iter().filter(|it| it.value == value);
+                (name.as_str(), own.map(|it| it.estimate.missing).sum(), is_flag(name))
+            })));
         }
         Text::join(sentences, " ")
     }

@@ -15,7 +15,7 @@ fn a_failed_trial_counts_as_not_recovered() {
         csv_rows(keys, &tables, ["cross_weight", "value", "low", "high", "count", "missing"]);
     assert_close(&rows[0], [0.5, 1.0, 0.7225, 1.0, 10.0, 0.0]);
     assert_close(&rows[1], [2.0, 0.3, 0.1078, 0.6032, 10.0, 1.0]);
-    assert!(words(&draw(keys, &tables)).contains("no value in 1 trial, counted as false"));
+    assert!(words(&draw(keys, &tables)).contains("Counted as false for want of a value: 1 trial"));
 }
 
 #[test]
@@ -223,8 +223,11 @@ fn a_histogram_counts_every_trial_once() {
     let expected =
         [["0", "0.1", "1"], ["0.3", "0.4", "2"], ["1", "1.1", "1"], ["", "", "1"], ["", "", "1"]];
     assert_eq!(csv_rows(keys, &tables, ["bin_from", "bin_to", "count"]), expected);
-    assert_says(&draw(keys, &tables), "1 trial at infinity. Off the axis: 1 trial with no value.");
-    assert_says(&draw(&format!("{keys}, x_scale = 'log'"), &tables), "1 trial at 0.");
+    assert_says(
+        &draw(keys, &tables),
+        "a value: 1 trial (size). Off the axis: 1 trial at infinity.",
+    );
+    assert_says(&draw(&format!("{keys}, x_scale = 'log'"), &tables), "1 trial at or below 0.");
 }
 
 #[test]

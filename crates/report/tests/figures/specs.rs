@@ -68,7 +68,7 @@ fn a_figure_survives_toml() {
 fn a_caption_names_the_bands() {
     assert_eq!(
         draw("kind = 'recovery', x = 'k', below = 'ari'", &tables()).caption.to_plain(),
-        "The share of trials with I^* recovered (with its 95% Wilson interval) against clusters k. \
+        "The share of trials with “I^* recovered” (with its 95% Wilson interval) against clusters k. \
          Below: the median ARI (with the range from 10% to 90% of trials)."
     );
 }

@@ -44,7 +44,7 @@ fn a_table_pairs_by_graph_and_does_not_crown_a_method_that_failed() {
         "| njw | **0.487** ± 0.352⁺ |",
         "| qr | 0.900 ± 0.000† |",
         "2 comparisons",
-        "1 trial, left out",
+        "Left out for want of a value: 1 trial",
     ] {
         assert!(text.contains(part), "{text}");
     }
