@@ -1,6 +1,6 @@
 """Checks the runner's intervals, tests and fits against SciPy's, on the trials of a small sweep.
 
-    python3 scripts/compare_statistics.py target/debug/runner
+python3 scripts/compare_statistics.py target/debug/runner
 """
 
 import argparse

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Builds a two-column page from the runner's files alone: two figures with their captions, and a table.
 # It fails if pdflatex warns of anything, or if a font is one that publishers refuse.
+# It needs pdflatex with booktabs and pdffonts (on Debian, texlive-latex-recommended and poppler-utils).
 #
 #     scripts/latex_page.sh RUNNER [DIR]      leaves DIR/page.pdf; DIR is target/latex-page by default
 set -eu
@@ -25,6 +26,7 @@ cross_weight = [1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5, 1, 2, 3]
 name = "theorem1"
 kind = "recovery"
 x = "theorem1_ratio"
+bins = 10
 strict_pdf = true
 
 [[figure]]
@@ -34,7 +36,7 @@ x = "cross_weight"
 y = "residual_norm"
 fit = "power"
 fit_range = [1e-5, 0.1]
-y_label = { math = '\|FU - \bar G\|_2' }
+labels = { residual_norm = { math = '\|FU - \bar G\|_2' } }
 legend = "upper-left"
 strict_pdf = true
 
@@ -66,7 +68,7 @@ Table~\ref{tab:accuracy} the other methods.
 END
 # The second pass resolves the references.
 for _ in 1 2; do
-    pdflatex -interaction=nonstopmode -halt-on-error page.tex > /dev/null || { tail -n 30 page.log; exit 1; }
+    pdflatex -interaction=nonstopmode -halt-on-error page.tex > /dev/null || { grep -A 4 '^!' page.log; exit 1; }
 done
 if grep -iE 'warning[: ]|overfull|underfull|missing character' page.log; then
     exit 1

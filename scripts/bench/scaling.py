@@ -38,7 +38,8 @@ drawing the graph, and the peak memory is the whole process's. Medians of up to 
 
 <!-- Written by runner: {files} -->
 """
-FILES = "README.md / figures.toml / scaling.csv / scaling.pdf / scaling.png / scaling.svg"
+ENDS = ("csv", "pdf", "png", "svg", "tex")
+FILES = " / ".join(["README.md", "figures.toml", *(f"scaling.{end}" for end in ENDS)])
 
 
 def measure(bench: Bench, n: int) -> tuple[float, float]:

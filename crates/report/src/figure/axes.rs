@@ -48,6 +48,26 @@ pub fn whole_ticks(values: &[f64], scale: Scale) -> Vec<(f64, Text)> {
     values.into_iter().filter(|_| suits).map(|value| (value, Text::number(value))).collect()
 }
 
+/// Stacks of panels row by row, and how many make a row.
+pub fn arranged(spec: &FigureSpec, mut stacks: Vec<Vec<Panel>>) -> (Vec<Panel>, usize) {
+    if let [stack] = &mut stacks[..] {
+        // With one stack, `columns` sets its own panels side by side.
+        let (columns, aspect) = (spec.columns.unwrap_or(1).min(stack.len()), stack[0].aspect);
+        stack.iter_mut().filter(|_| columns > 1).for_each(|panel| panel.aspect = aspect);
+        return (std::mem::take(stack), columns);
+    }
+    let (columns, mut panels) = (spec.panels_per_row(stacks.len()), Vec::new());
+    for row in stacks.chunks(columns) {
+        for level in 0..row[0].len() {
+            let panel = |column| {
+                row.get(column).map_or_else(Panel::blank, |it: &Vec<Panel>| it[level].clone())
+            };
+            panels.extend((0..columns).map(panel));
+        }
+    }
+    (panels, columns)
+}
+
 impl FigureSpec {
     /// The x axis (direction 0) or y axis of all panels, with the user's settings over the defaults.
     pub(super) fn axis(&self, direction: usize, label: Text, scale: Scale) -> Axis {

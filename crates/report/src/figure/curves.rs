@@ -1,6 +1,6 @@
 //! The drawing of the kinds `recovery` and `line`.
 
-use super::axes::{MOST_PANELS, MOST_SERIES, natural_scale, whole_ticks};
+use super::axes::{MOST_PANELS, MOST_SERIES, arranged, natural_scale, whole_ticks};
 use super::caption::{THIN_BIN, curve_notes, is_guaranteed, shades_ratio};
 use super::curve_numbers::{Point, is_binned, points};
 use super::fit::Fitted;
@@ -95,26 +95,6 @@ pub fn figure(spec: &FigureSpec, sheet: &Sheet) -> Result<Figure, String> {
     Ok(spec.figure(panels, columns, notes))
 }
 
-/// The panels row by row, and how many make a row.
-fn arranged(spec: &FigureSpec, mut stacks: Vec<Vec<Panel>>) -> (Vec<Panel>, usize) {
-    if let [stack] = &mut stacks[..] {
-        // With one stack, `columns` sets its own panels side by side.
-        let (columns, aspect) = (spec.columns.unwrap_or(1).min(stack.len()), stack[0].aspect);
-        stack.iter_mut().filter(|_| columns > 1).for_each(|panel| panel.aspect = aspect);
-        return (std::mem::take(stack), columns);
-    }
-    let (columns, mut panels) = (spec.panels_per_row(stacks.len()), Vec::new());
-    for row in stacks.chunks(columns) {
-        for level in 0..row[0].len() {
-            let panel = |column| {
-                row.get(column).map_or_else(Panel::blank, |it: &Vec<Panel>| it[level].clone())
-            };
-            panels.extend((0..columns).map(panel));
-        }
-    }
-    (panels, columns)
-}
-
 impl Curves<'_> {
     fn points_of(&self, quantities: std::ops::Range<usize>) -> impl Iterator<Item = &Point> {
         self.all
@@ -195,7 +175,12 @@ impl Curves<'_> {
         let mut stack = vec![Panel { title, ..self.panel(&x, 0..self.main_count) }];
         stack.extend((self.main_count..self.quantities.len()).map(|it| self.panel(&x, it..it + 1)));
         stack[0].layers.extend(self.styles.legend(&Shape::Line(Vec::new())));
-        for curve in own.clone() {
+        let mut in_order: Vec<_> = own.clone().collect();
+        // Of the highlighted curves, the first lies on top.
+        if self.spec.highlight.is_some() {
+            in_order.reverse();
+        }
+        for curve in in_order {
             stack[(curve.quantity + 1).saturating_sub(self.main_count)]
                 .layers
                 .extend(self.layers(curve));
@@ -215,7 +200,8 @@ impl Curves<'_> {
         }
         self.spec.add_guides(&mut stack[0], &xs)?;
         for (level, panel) in stack.iter_mut().enumerate() {
-            panel.layers.extend(self.shading());
+            // Without transparency, it would hide a band that came before it.
+            panel.layers.splice(..0, self.shading());
             if level > 0 {
                 (panel.aspect, panel.y.shared) = (STRIP, Some(level));
             }

@@ -5,7 +5,7 @@ use plot::{Colour, Style};
 
 /// After the seven of Okabe and Ito: Paul Tol's muted colours, and then others that differ from both.
 const MORE_COLOURS: [u32; 13] = [
-    0x332288, 0x882255, 0x999933, 0x44aa99, 0x8c510a, 0xcc6677, 0x117733, 0xaa4499, 0x666666,
+    0x332288, 0x882255, 0x999933, 0x44aa99, 0x8c510a, 0xcc6677, 0x117733, 0xaa4499, 0xe7298a,
     0xb8a23c, 0x7f6fd0, 0xe41a1c, 0x005f5f,
 ];
 const FIRST_COLOURS: usize = 7;
@@ -14,7 +14,7 @@ const FIRST_COLOURS: usize = 7;
 const METHODS: &str = "ellipsoid njw qr kmeans compressive fiedler subset rotation shi-malik qr-zha spa \
     compressive-sampled qr-random power sketch ratio-cut ellipsoid-euclidean";
 /// The first slot is left for the outcome, and three more for conjectures.
-const STATEMENTS: &str = "observed theorem1 theorem3 - vertexwise - - walk3 sharp1 sharp3 hub_free residual \
+const STATEMENTS: &str = "observed theorem1 theorem3 walk3 vertexwise - - - sharp1 sharp3 hub_free residual \
     theorem2 sharp2 hub_free_walk davis_kahan structure whole_partition walk1 walk2 hub_free_phi";
 
 pub fn style(slot: usize) -> Style {

@@ -10,9 +10,12 @@ use crate::numbers::keys::list;
 use crate::numbers::meaning::claim_of;
 use crate::numbers::wording::{Wording, listed};
 use crate::tables::Group;
-use plot::{Fill, Layer, Shape, Style, Text};
+use plot::{Colour, Fill, Layer, Shape, Style, Text};
 use theory::names::hint;
 use theory::{Cell, Role};
+
+/// For an entry of the legend that stands for a dash or a mark. No curve has this colour.
+const NEUTRAL: Colour = [110; 3];
 
 /// A series or a quantity.
 #[derive(Clone, Default)]
@@ -182,7 +185,7 @@ impl<'a> Styles<'a> {
                 Some(lit) => {
                     let marker =
                         self.of(lit).marker.filter(|_| self.lead == 1 || self.form != Form::Lines);
-                    let style = Style { colour: [0; 3], marker, ..self.of(lit) };
+                    let style = Style { colour: NEUTRAL, marker, ..self.of(lit) };
                     layers.push(key(self.amended(style, entry), &entry.label));
                 }
                 None => others = Some(self.of(places(0, minor))),

@@ -46,9 +46,7 @@ fn the_largest_ratio_is_the_verdict_tables_tightest() {
     let point = &s.table("a/f.csv")[0];
     assert_close(point.number("value"), line.number("tightest_ratio"), 0.0, "the largest ratio");
     assert!(line.number("vacuous") > 0.0 && point.number("missing") >= line.number("vacuous"));
-    assert!(
-        s.read("a/f.tex").contains(&format!("without a ratio: {} trials", &point["missing"]))
-    );
+    assert!(s.read("a/f.tex").contains(&format!("without a ratio: {} trials", &point["missing"])));
 }
 
 #[test]
