@@ -28,19 +28,21 @@ step() {
     printf '%-16s %5d s%s\n' "$name" $((SECONDS - start)) "$outcome"
 }
 
-export_data() {
-    local venv=$target_dir/venv-data
+venv=$(realpath -m -- "$target_dir")/venv-data
+make_data() {
     python3 -m venv "$venv" &&
-        "$venv/bin/python" -m pip install --quiet networkx scikit-learn &&
-        "$venv/bin/python" scripts/export_data.py
+        "$venv/bin/python" -m pip install --quiet igraph networkit networkx scikit-learn &&
+        "$venv/bin/python" scripts/export_data.py &&
+        "$venv/bin/python" scripts/make_lfr.py
 }
 
 step build cargo build --release --locked --target-dir "$target_dir" --workspace --bin runner \
     "${examples[@]/#/--example=}"
-step data export_data
+step data make_data
 ((failures == 0)) || exit 1
 for config in experiments/*.toml; do
-    step "$(basename "$config" .toml)" "$target_dir/release/runner" "$config" --fresh
+    PATH=$venv/bin:$PATH step "$(basename "$config" .toml)" \
+        "$target_dir/release/runner" "$config" --fresh --allow-commands
 done
 for example in "${examples[@]}"; do
     step "$example" "$target_dir/release/examples/$example"

@@ -3,7 +3,7 @@ set -euo pipefail
 
 usage() {
     cat <<'END'
-Usage: slurm_submit.sh CONFIG SHARDS [--out DIR] [--set KEY=VALUE]... [-- SBATCH_OPTION...]
+Usage: slurm_submit.sh CONFIG SHARDS [--out DIR] [--set KEY=VALUE]... [--allow-commands] [-- SBATCH_OPTION...]
 
 Submits an experiment as a Slurm job array of SHARDS tasks, and a job that merges them into DIR
 (default: results/<config's stem>). Prints the two job ids. The same command again resumes.
@@ -30,6 +30,7 @@ out=results/$stem
 experiment=("$config")
 while (($#)) && [[ $1 != -- ]]; do
     case $1 in
+    --allow-commands) experiment+=("$1") && shift && continue ;;
     --out=* | --set=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
     --out | --set) (($# > 1)) || fail "$1 needs a value" ;;
     *) fail "unknown option $1: those for sbatch go after --" ;;

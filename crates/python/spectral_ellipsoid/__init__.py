@@ -59,8 +59,10 @@ def cluster(
     return Result(data.cluster(_count(k), method, settings, seed), names)
 
 
-def spectrum(graph: GraphLike, k: int, *, duplicates: str | None = None, largest_component: bool = False) -> Result:
-    """The `k + 1` lowest eigenvalues of the normalised Laplacian, and the first `k` eigenvectors."""
+def spectrum(
+    graph: GraphLike, k: int, *, duplicates: str | None = None, largest_component: bool = False
+) -> Result:
+    """The `k + 1` lowest eigenvalues of the normalised Laplacian, and `k` eigenvectors."""
     data, names = read(graph, None, duplicates, largest_component)
     return Result(data.spectrum(_count(k)), names)
 

@@ -19,7 +19,7 @@ Labels: TypeAlias = ArrayLike | Mapping[Any, Hashable]
 
 @dataclass(frozen=True)
 class Points:
-    """A point in each row. They are joined to their `neighbours` (10), or by a Gaussian `sigma` and `tau`."""
+    """A point in each row, joined to its `neighbours` (10) or by a Gaussian `sigma` and `tau`."""
 
     coordinates: ArrayLike
     neighbours: int | None = None
@@ -36,12 +36,16 @@ def read(
         points = _reals(graph.coordinates)
         if points.ndim != 2:
             raise ValueError(f"points need a row each, not the shape {points.shape}")
-        data = Graph.of_points(points, (graph.neighbours, graph.sigma, graph.tau), largest_component)
+        data = Graph.of_points(
+            points, (graph.neighbours, graph.sigma, graph.tau), largest_component
+        )
         names = range(len(points))
     else:
         matrix, names = _matrix(graph)
         places = (matrix.row.astype(np.uintp), matrix.col.astype(np.uintp))
-        data = Graph.of_entries(len(names), places, _reals(matrix.data), duplicates, largest_component)
+        data = Graph.of_entries(
+            len(names), places, _reals(matrix.data), duplicates, largest_component
+        )
     if labels is not None:
         data.set_truth(_codes(labels, names))
     return data, names
@@ -56,7 +60,9 @@ def _matrix(graph: GraphLike) -> tuple[scipy.sparse.coo_array, Sequence[Hashable
         return networkx.to_scipy_sparse_array(graph, dtype=float, format="coo"), list(graph)
     matrix = graph if scipy.sparse.issparse(graph) else _reals(graph)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"a graph's matrix must be square, not {matrix.shape}: for data, pass Points(...)")
+        raise ValueError(
+            f"a graph's matrix must be square, not {matrix.shape}: for data, pass Points(...)"
+        )
     return scipy.sparse.coo_array(matrix), range(matrix.shape[0])
 
 
@@ -74,7 +80,11 @@ def _codes(labels: Labels, names: Sequence[Hashable]) -> NDArray[np.uint32]:
         values = np.asarray([labels[name] for name in names])
     else:
         values = np.asarray(labels)
-    if values.ndim != 1 or values.dtype == object and any(it is None or isinstance(it, set | frozenset) for it in values):
+    if (
+        values.ndim != 1
+        or (values.dtype == object
+        and any(it is None or isinstance(it, set | frozenset) for it in values))
+    ):
         raise ValueError("a partition needs one label for each vertex")
     if (values != values).any():
         raise ValueError("a label of the partition is NaN")

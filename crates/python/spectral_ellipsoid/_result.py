@@ -15,8 +15,9 @@ class ConvergenceWarning(RuntimeWarning):
 class Result(Mapping[str, Any]):
     """The keys of the command's JSON, and the arrays that `--save` writes, also as attributes.
 
-    `labels` has an entry for every vertex, which is -1 for one that was set aside. The rows of the other
-    arrays belong to the vertices at the indices `kept`. `i_star`, `active_set` and `selected` hold names.
+    `labels` has an entry for every vertex, which is -1 for one that was set aside. The rows of the
+    other arrays belong to the vertices at the indices `kept`. `i_star`, `active_set` and `selected`
+    hold names.
     """
 
     converged: bool
@@ -57,4 +58,5 @@ class Result(Mapping[str, Any]):
         return len(self.__dict__)
 
     def __repr__(self) -> str:
-        return f"Result(n={self['n']}, edges={self['edges']}, k={self['k']}, converged={self.converged}, ...)"
+        shown = ", ".join(f"{key}={self[key]}" for key in ["n", "edges", "k", "converged"])
+        return f"Result({shown}, ...)"

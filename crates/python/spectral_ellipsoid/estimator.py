@@ -16,9 +16,9 @@ AFFINITIES = ("nearest_neighbors", "rbf", "precomputed")
 class EllipsoidClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """Spectral clustering by a minimum-volume ellipsoid, or by another `method` of `cluster`.
 
-    `affinity` is "nearest_neighbors", "rbf" for exp(-|x - y|²/sigma²), or "precomputed" for a matrix of
-    weights. After `fit`, `labels_` has each sample's cluster, or -1 for a sample that is similar to no
-    other, and `result_` has all that `cluster` returns.
+    `affinity` is "nearest_neighbors", "rbf" for exp(-|x - y|²/sigma²), or "precomputed" for a
+    matrix of weights. After `fit`, `labels_` has each sample's cluster, or -1 for a sample that is
+    similar to no other, and `result_` has all that `cluster` returns.
     """
 
     def __init__(
@@ -42,7 +42,9 @@ class EllipsoidClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any = None) -> Self:
         if self.affinity not in AFFINITIES:
-            raise ValueError(f"affinity must be one of {', '.join(AFFINITIES)}, not {self.affinity!r}")
+            raise ValueError(
+                f"affinity must be one of {', '.join(AFFINITIES)}, not {self.affinity!r}"
+            )
         is_matrix = self.affinity == "precomputed"
         sparse = ["csr", "csc", "coo"] if is_matrix else False
         graph = validate_data(self, X, accept_sparse=sparse, dtype=np.float64, ensure_min_samples=2)
@@ -53,8 +55,14 @@ class EllipsoidClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         else:
             graph = Points(graph, neighbours=self.n_neighbors)
         seed = self.random_state
-        seed = int(seed) if isinstance(seed, numbers.Integral) else check_random_state(seed).randint(2**31)
-        self.result_ = cluster(graph, self.n_clusters, method=self.method, seed=seed, refine=self.refine)
+        seed = (
+            int(seed)
+            if isinstance(seed, numbers.Integral)
+            else check_random_state(seed).randint(2**31)
+        )
+        self.result_ = cluster(
+            graph, self.n_clusters, method=self.method, seed=seed, refine=self.refine
+        )
         self.labels_ = self.result_.labels
         return self
 

@@ -8,11 +8,10 @@ import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse
+import spectral_ellipsoid as se
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
-
-import spectral_ellipsoid as se
 from spectral_ellipsoid.estimator import EllipsoidClustering
 
 
@@ -20,7 +19,9 @@ def planted(seed, size, cross=0.05):
     rng = np.random.default_rng(seed)
     labels = rng.permutation(np.repeat([0, 1, 2], [size, size + 3, size + 7]))
     same = labels[:, None] == labels
-    weights = np.triu(rng.random(same.shape) * np.where(same, 1, cross) * (rng.random(same.shape) < 0.6), 1)
+    weights = np.triu(
+        rng.random(same.shape) * np.where(same, 1, cross) * (rng.random(same.shape) < 0.6), 1
+    )
     return weights + weights.T, labels
 
 
@@ -38,7 +39,9 @@ def test_arrays_and_quantities_equal_numpys(seed, size):
     found = se.check(scipy.sparse.csr_array(weights), partition=labels, quantities=quantities)
 
     degree, member = weights.sum(1), np.eye(3)[labels]
-    values, vectors = np.linalg.eigh(np.eye(len(labels)) - weights / np.sqrt(np.outer(degree, degree)))
+    values, vectors = np.linalg.eigh(
+        np.eye(len(labels)) - weights / np.sqrt(np.outer(degree, degree))
+    )
     volume, out = degree @ member, (weights * (labels[:, None] != labels)).sum(1)
     g = member * np.sqrt(degree[:, None] / volume)
     left, _, right = np.linalg.svd(vectors[:, :3].T @ g)
@@ -69,7 +72,10 @@ def test_arrays_and_quantities_equal_numpys(seed, size):
         close(found.clusters[name], expected)
     share = out / degree
     expected = [theta.min(), np.linalg.norm(r), values[4] - values[3], volume.max() / volume.min()]
-    close([found[name] for name in quantities], [*expected, (share > share.mean()).sum(), theta[theta < 1].max()])
+    close(
+        [found[name] for name in quantities],
+        [*expected, (share > share.mean()).sum(), theta[theta < 1].max()],
+    )
     assert np.flatnonzero(found.vertices["level"] > 1 - 1e-8).tolist() == found.active_set
 
 
@@ -78,21 +84,33 @@ def test_every_kind_of_graph_gives_one_result():
     named = nx.relabel_nodes(nx.from_numpy_array(weights), lambda vertex: ("v", vertex))
     first = se.cluster(weights, 3, truth=labels)
     assert first.ari == 1
-    for graph in [scipy.sparse.coo_matrix(weights), scipy.sparse.csc_array(np.triu(weights)), weights.tolist(), named]:
+    for graph in [
+        scipy.sparse.coo_matrix(weights),
+        scipy.sparse.csc_array(np.triu(weights)),
+        weights.tolist(),
+        named,
+    ]:
         assert (se.cluster(graph, 3).labels == first.labels).all()
     checked = se.check(named, partition=dict(zip(named, ["abc"[i] for i in labels], strict=True)))
-    assert checked.i_star == [("v", vertex) for vertex in se.check(weights, partition=labels).i_star]
+    assert checked.i_star == [
+        ("v", vertex) for vertex in se.check(weights, partition=labels).i_star
+    ]
     assert pickle.loads(pickle.dumps(checked)).verdicts == checked.verdicts
 
 
 def test_a_conjecture_is_judged_and_an_isolated_vertex_keeps_its_place():
     graph = nx.barbell_graph(4, 0)
     graph.add_node("alone")
-    conjectures = [{"name": "low", "conclusion": "phi_partition < 1/14"}, {"name": "high", "conclusion": "n == 8"}]
+    conjectures = [
+        {"name": "low", "conclusion": "phi_partition < 1/14"},
+        {"name": "high", "conclusion": "n == 8"},
+    ]
     found = se.check(graph, 2, conjectures=conjectures)
     assert (found.verdicts["low"], found.verdicts["high"]) == ("violated", "holds")
     assert found.labels[-1] == -1 and found.phi_optimum == pytest.approx(1 / 13)
-    assert se.spectrum(nx.cycle_graph(12), 2).eigenvalues == pytest.approx([0, 1 - 3**0.5 / 2, 1 - 3**0.5 / 2])
+    assert se.spectrum(nx.cycle_graph(12), 2).eigenvalues == pytest.approx(
+        [0, 1 - 3**0.5 / 2, 1 - 3**0.5 / 2]
+    )
 
 
 @pytest.mark.parametrize(
@@ -132,7 +150,7 @@ def test_other_threads_run_during_a_call():
     se.check(weights, 3, effort=0.5)
     finished.set()
     watcher.join()
-    # With the lock held, the watcher could see this frame only just before and after the native call.
+    # With the lock held, the watcher could see this frame only around the native call.
     assert seen.count("check") > 10
 
 

@@ -16,6 +16,7 @@ const FILES: &[(&str, &[u8])] = &bundled![
     "experiments/exact.toml",
     "experiments/growth.toml",
     "experiments/ladder.toml",
+    "experiments/lfr.toml",
     "experiments/methods.toml",
     "experiments/phase.toml",
     "experiments/plain.toml",
@@ -23,9 +24,13 @@ const FILES: &[(&str, &[u8])] = &bundled![
     "experiments/qr-phase.toml",
     "experiments/qr-rates.toml",
     "experiments/real.toml",
+    "experiments/rivals/leiden.py",
+    "experiments/rivals/sklearn_spectral.py",
     "experiments/sbm.toml",
     "experiments/unit-weights.toml",
+    "experiments/worst.toml",
     "scripts/export_data.py",
+    "scripts/make_lfr.py",
     "scripts/slurm_submit.sh",
 ];
 
