@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from bench.commands import commands
@@ -109,6 +110,7 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--only", nargs="+", choices=JOBS, default=list(JOBS), metavar="JOB", help=", ".join(JOBS))
+    add("--real", type=Path, metavar="DIR", help="edge lists of whole numbers, for the job social")
     add("--side", choices=["ours", "peers", "both"], default="both")
     add(
         "--cap",
@@ -142,7 +144,7 @@ def main() -> int:
     options = parse()
     WORK.mkdir(parents=True, exist_ok=True)
     runner, driver = (path.resolve() for path in options.binaries or build())
-    bench = Bench(runner, driver, options.threads, options.scale)
+    bench = Bench(runner, driver, options.threads, options.scale, options.real)
     if options.scaling:
         scaling(bench, options.largest, options.out)
         return 0
@@ -158,8 +160,8 @@ def main() -> int:
     print_row(COLUMNS)
     print_row(["---"] * len(COLUMNS))
     failed = False
-    for name in options.only:
-        job = JOBS[name](bench)
+    groups = (JOBS[name](bench) for name in options.only)
+    for job in chain.from_iterable([it] if isinstance(it, Job) else it for it in groups):
         ours, peers = compare(job, options.side, options.cap)
         rows = [peer.row(name) for name, peer in peers.items()]
         if options.side != "peers":

@@ -51,6 +51,17 @@ p_out = 0.1
 hub_p = {{ from = 0.5, to = 1, points = {side} }}
 cross_weight = {{ from = 1e-4, to = 4, points = {side}, scale = "log" }}
 """
+OWN = """[quantities]
+frobenius = "sqrt(sum(r_norm^2))"
+leak = "max(degree_out / degree)"
+[[conjecture]]
+name = "mine"
+conclusion = "phi_partition <= leak"
+"""
+# The command prints the partition that was exported, so that the time is the runner's own.
+COMMAND = """methods = ["cat"]
+method.cat.command = ["cat", "graph/partition.tsv"]
+{graph}"""
 FIGURES = {
     "recovery": 'x = "theorem3_ratio"\nbelow = "ari"',
     "line": 'x = "cross_weight"\ny = "residual_norm"\nseries = "hub_p"',
@@ -117,6 +128,8 @@ def prepare(bench: Bench, folder: Path, n: int, side: int) -> str:
         for kind, model in [("embedding", "blobs"), ("points", "moons")]:
             graph = f'model = "{model}"\nk = 2\ncluster_size = {n // 2}\nnoise = 0.2'
             (folder / f"{kind}.toml").write_text(f'[graph]\n{graph}\n[[figure]]\nkind = "{kind}"\n')
+        (folder / "own.toml").write_text(OWN)
+        (folder / "command.toml").write_text(COMMAND.format(graph=GRAPH.format(k=K, size=n // K)))
         (folder / "sweep.toml").write_text(SWEEP.format(side=side))
     return read_rows(folder / "one/trials.csv")[0]["trial"]
 
@@ -124,7 +137,10 @@ def prepare(bench: Bench, folder: Path, n: int, side: int) -> str:
 def graph_tasks(folder: Path, out: Path) -> Iterator[Task]:
     graph, given = folder / "graph/graph.tsv", folder / "graph/partition.tsv"
     cluster: list[object] = ["cluster", graph, "--largest-component", "--json", "-k"]
-    yield "`check --partition`", ["check", graph, "--largest-component", "--partition", given]
+    judged: list[object] = ["check", graph, "--largest-component", "--partition", given]
+    yield "`check --partition`", judged
+    yield "the same with two quantities", [*judged, "--config", folder / "own.toml"]
+    yield "the same with `--save`", [*judged, "--save", out / "arrays"]
     yield "`check -k`", ["check", graph, "--largest-component", "-k", K]
     yield "`spectrum`", ["spectrum", graph, "--largest-component", "-k", K]
     for method in METHODS:
@@ -147,6 +163,10 @@ def graph_tasks(folder: Path, out: Path) -> Iterator[Task]:
 def experiment_tasks(folder: Path, out: Path, trial: str) -> Iterator[Task]:
     sweep, run = folder / "sweep.toml", out / "run"
     yield "`export`", ["export", folder / "graph.toml", "--trial", trial, "--out", out / "case"]
+    yield (
+        "one trial, a command",
+        [folder / "command.toml", "--allow-commands", "--out", out / "cat"],
+    )
     yield "a sweep, `--dry-run`", [sweep, "--out", run, "--dry-run"]
     yield "a sweep", [sweep, "--out", run]
     yield "the same again", [sweep, "--out", run]

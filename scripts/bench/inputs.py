@@ -1,9 +1,12 @@
-"""Makes one input: python -m bench.inputs FOLDER KIND N SIZE
+"""Makes one input: python -m bench.inputs FOLDER KIND N SIZE [EDGE_LIST]
 
 A graph is written as text for us and as arrays for the peers. Its vertices are shuffled.
 """
 
+import re
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +54,54 @@ def neighbours(n: int, k: int) -> Drawn:
     return np.repeat(np.arange(n), 10), nearest[:, 1:].ravel(), truth
 
 
+def social(n: int, _: int) -> Drawn:
+    """A stand-in for a social graph: many communities of all sizes, hubs and small gaps."""
+    import networkit as nk
+
+    nk.setSeed(2027, False)
+    model = nk.generators.LFRGenerator(n)
+    model.generatePowerlawDegreeSequence(15, n // 40, -2)
+    model.generatePowerlawCommunitySizeSequence(20, n // 10, -1.5)
+    model.setMu(0.15)
+    u, v = np.array(list(model.generate().iterEdges())).T
+    return u, v, None
+
+
+def tree(n: int, _: int) -> Drawn:
+    """Each vertex hangs on a random earlier one."""
+    children = np.arange(1, n)
+    return children, RANDOM.integers(children), None
+
+
+def wheel(n: int, _: int) -> Drawn:
+    rim = np.arange(1, n)
+    return np.r_[rim, rim], np.r_[np.roll(rim, 1), 0 * rim], None
+
+
+def tailed(share: float, n: int, _: int) -> Drawn:
+    """A random graph of degree 20, with this share of the vertices in a path that hangs on it."""
+    core = round(n * (1 - share))
+    (u, v), tail = RANDOM.integers(core, size=(2, 10 * core)), np.arange(core, n)
+    return np.r_[u, tail], np.r_[v, tail - 1], None
+
+
+def listed(path: str) -> Drawn:
+    """The first two cells of each line of an edge list that starts with two whole numbers."""
+    pairs = re.findall(r"(?m)^\s*(\d+)[ \t,;]+(\d+)", Path(path).read_text())
+    ends = np.unique(np.array(pairs, dtype=np.int64), return_inverse=True)[1].reshape(-1, 2)
+    return ends[:, 0], ends[:, 1], None
+
+
+def images(n: int, side: int) -> NDArray[np.float64]:
+    """Like scanned digits: ten curves of four strokes, each drawn with a shaky pen."""
+    corners = RANDOM.uniform(0.2, 0.8, (10, 5, 2))[np.arange(n) % 10]
+    corners = side * (corners + RANDOM.normal(0, 0.06, corners.shape))
+    along = np.linspace(0, 1, 6, endpoint=False)[:, None]
+    dots = (corners[:, :-1, None] * (1 - along) + corners[:, 1:, None] * along).reshape(n, -1, 2)
+    x, y = (np.exp(-((np.arange(side) - dots[..., i, None]) ** 2) / 2) for i in (0, 1))
+    return np.asarray(np.round(255 * np.minimum(1, x.transpose(0, 2, 1) @ y))).reshape(n, -1)
+
+
 def write_rows(path: Path, line: str, *columns: NDArray[np.generic]) -> None:
     chunk = 1 << 20
     with path.open("w") as file:
@@ -81,9 +132,13 @@ def write_graph(folder: Path, kind: str, drawn: Drawn) -> None:
             np.save(folder / "truth.npy", truth[kept])
 
 
-def main(folder: Path, kind: str, n: int, size: int) -> None:
+def main(folder: Path, kind: str, n: int, size: int, source: list[str]) -> None:
     """`size` is a graph's number of clusters, or the points' dimension."""
-    if kind in ("gaussian", "corners"):
+    if source:
+        write_graph(folder, kind, listed(source[0]))
+    elif kind == "images":
+        images(n, round(size**0.5)).astype("<f8").tofile(folder / "points.f64")
+    elif kind in ("gaussian", "corners"):
         points = RANDOM.normal(size=(n, size))
         if kind == "corners":
             # Like a spectral embedding: a cloud around each axis's unit vector.
@@ -92,9 +147,18 @@ def main(folder: Path, kind: str, n: int, size: int) -> None:
     elif kind in ("blocks", "weights", "names"):
         write_graph(folder, kind, blocks(n, size))
     else:
-        draw = {"power-law": power_law, "mesh": mesh, "neighbours": neighbours}[kind]
-        write_graph(folder, kind, draw(n, size))
+        draws: dict[str, Callable[[int, int], Drawn]] = {
+            "power-law": power_law,
+            "mesh": mesh,
+            "neighbours": neighbours,
+            "social": social,
+            "tree": tree,
+            "wheel": wheel,
+            "long-path": partial(tailed, 0.5),
+            "short-tail": partial(tailed, 0.02),
+        }
+        write_graph(folder, kind, draws[kind](n, size))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))
+    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), int(sys.argv[4]), sys.argv[5:])

@@ -1,11 +1,12 @@
 """What is measured: each job's input, our side and its peers."""
 
 import csv
+import itertools
 import json
 import statistics
 import tempfile
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,13 @@ SERIAL = ", 1 thread"
 # The likeliest winner goes first, since its time caps the others.
 BLOCK_PEERS = ["eigsh+QR", "eigsh+QR" + SERIAL, "STAG", "scikit-learn"]
 GEOMETRIC_PEERS = ["shift-invert+QR", "shift-invert+QR" + SERIAL, "AMG+QR", *BLOCK_PEERS]
+EIGSH = ["eigsh", "eigsh" + SERIAL]
+SHAPE_PEERS = {
+    "tree": ["shift-invert", "AMG", "eigsh"],
+    "wheel": ["shift-invert", "AMG", "eigsh"],
+    "long-path": ["AMG", "shift-invert", "eigsh"],
+    "short-tail": ["AMG", "shift-invert", "eigsh"],
+}
 OTHER_PEERS = [*BLOCK_PEERS, "AMG+QR", "shift-invert+QR"]
 
 
@@ -54,18 +62,21 @@ class Bench:
     driver: Path
     threads: int
     scale: float
+    # A folder of edge lists.
+    real: Path | None = None
 
     def size(self, n: int) -> int:
         return max(3000, round(n * self.scale / 100) * 100)
 
-    def input(self, kind: str, n: int, size: int) -> Path:
+    def input(self, kind: str, n: int, size: int, *source: Path) -> Path:
         """The folder of an input of bench.inputs, which is made once."""
         folder = WORK / "inputs" / f"{kind}-{n}-{size}"
         if not folder.exists():
             note(f"making {folder}")
-            unfinished = folder.with_suffix(".partial")
+            unfinished = folder.with_name(f"{folder.name}.partial")
             unfinished.mkdir(parents=True, exist_ok=True)
-            run([python("peers"), "-m", "bench.inputs", unfinished, kind, n, size], self.threads)
+            words = ["bench.inputs", unfinished, kind, n, size, *source]
+            run([python("peers"), "-m", *words], self.threads)
             unfinished.rename(folder)
         return folder
 
@@ -106,7 +117,7 @@ class Bench:
         folder = self.input("blocks", self.size(n), 10)
         peers = {name: self.peer("check", name, folder, 10) for name in variants}
         title = f"`check`, n = {self.size(n):,}, k = 10"
-        return Job(title, self.checker("compute", folder), peers, 10)
+        return Job(title, self.checker("compute", folder), peers, 15)
 
     def small(self) -> Job:
         ours = self.checker("process", self.input("blocks", 300, 3))
@@ -114,15 +125,52 @@ class Bench:
 
     def cluster(self, kind: str, n: int, k: int, peers: list[str], target: float) -> Job:
         folder = self.input(kind, self.size(n), k)
-        words = ["cluster", folder / "graph.tsv", "-k", k]
+        return self.cluster_of(f"{kind}, n = {self.size(n):,}", folder, k, peers, target)
+
+    def cluster_of(self, name: str, folder: Path, k: int, peers: list[str], target: float) -> Job:
+        words = ["cluster", folder / "graph.tsv", "-k", k, "--method", "ellipsoid"]
         if (folder / "partition.tsv").exists():
             words += ["--truth", folder / "partition.tsv"]
         return Job(
-            f"`cluster`, {kind}, n = {self.size(n):,}, k = {k}",
+            f"`cluster`, {name}, k = {k}",
             partial(self.command, "compute", ["ari", "ncut"], *words),
             {name: self.peer("cluster", name, folder, k) for name in peers},
             target,
         )
+
+    def spectrum_of(self, name: str, folder: Path, k: int, peers: list[str], target: float) -> Job:
+        def ours() -> Sample:
+            finished = self.run("spectrum", folder / "graph.tsv", "-k", k, "--json")
+            result = json.loads(finished.output)
+            values = zip(["lambda_k", "lambda_k_plus_1"], result["eigenvalues"][-2:], strict=True)
+            return Sample(result["seconds"]["compute"], finished.peak_bytes, dict(values))
+
+        variants = {name: self.peer("check", name, folder, k) for name in peers}
+        return Job(f"`spectrum`, {name}, k = {k}", ours, variants, target)
+
+    def social(self) -> Iterator[Job]:
+        """On each edge list of the folder of real graphs, or else on a stand-in."""
+        files = sorted(self.real.iterdir()) if self.real else []
+        folders = {it.stem: self.input(f"real-{it.name}", it.stat().st_size, 0, it) for it in files}
+        folders = folders or {"social stand-in": self.input("social", self.size(20_000), 0)}
+        for (name, folder), k in itertools.product(folders.items(), [2, 10, 20]):
+            yield self.cluster_of(name, folder, k, BLOCK_PEERS[:2], 3)
+            yield self.spectrum_of(name, folder, k, EIGSH, 3)
+
+    def shapes(self) -> Iterator[Job]:
+        for kind, solvers in SHAPE_PEERS.items():
+            name, folder = (
+                f"{kind}, n = {self.size(10**5):,}",
+                self.input(kind, self.size(10**5), 3),
+            )
+            yield self.cluster_of(name, folder, 3, [f"{it}+QR" for it in solvers], 2)
+            yield self.spectrum_of(name, folder, 3, solvers, 2)
+
+    def images(self) -> Job:
+        n = self.size(20_000)
+        words = [self.input("images", n, 784) / "points.f64", 784, 10]
+        peers = {"FAISS, exact": self.peer("nearest", "-", *words)}
+        return Job(f"10 neighbours of {n:,} images", self.example("nearest", *words), peers, 3)
 
     def sweep(self) -> Job:
         config = ROOT / "experiments/sbm.toml"
@@ -193,8 +241,8 @@ def outcomes(row: dict[str, str]) -> Numbers:
     }
 
 
-JOBS: dict[str, Callable[[Bench], Job]] = {
-    "check": lambda bench: bench.check(10**5, ["eigsh", "eigsh" + SERIAL]),
+JOBS: dict[str, Callable[[Bench], Job | Iterator[Job]]] = {
+    "check": lambda bench: bench.check(10**5, EIGSH),
     "check-large": lambda bench: bench.check(10**6, ["eigsh"]),
     "sweep": Bench.sweep,
     "cluster": lambda bench: bench.cluster("blocks", 10**5, 10, BLOCK_PEERS, 3),
@@ -203,6 +251,9 @@ JOBS: dict[str, Callable[[Bench], Job]] = {
     "mesh": lambda bench: bench.cluster("mesh", 10**5, 10, GEOMETRIC_PEERS, 3),
     "power-law": lambda bench: bench.cluster("power-law", 10**5, 10, OTHER_PEERS, 3),
     "neighbours": lambda bench: bench.cluster("neighbours", 10**5, 10, OTHER_PEERS, 3),
+    "social": Bench.social,
+    "shapes": Bench.shapes,
+    "images": Bench.images,
     "generate": Bench.generate,
     "ellipsoid": Bench.ellipsoid,
     "kmeans": Bench.kmeans,

@@ -53,29 +53,25 @@ def read_points(path: str, dimension: str) -> Array:
     return np.fromfile(path, "<f8").reshape(-1, int(dimension))
 
 
-def check(clock: Clock, _: str, folder: str, k: str) -> Numbers:
-    adjacency = read_graph(folder)
+def solver(variant: str) -> Callable[[sparse.csr_array, int], tuple[Array, Array]]:
+    if variant == "AMG":
+        import pyamg
+
+        return partial(reference.multigrid, pyamg.smoothed_aggregation_solver)
+    return {"eigsh": reference.lanczos, "shift-invert": reference.shift_invert}[variant]
+
+
+def check(clock: Clock, variant: str, folder: str, k: str) -> Numbers:
+    adjacency, solve = read_graph(folder), solver(variant)
     with clock.running():
-        values = reference.lanczos(adjacency, int(k) + 1)[0]
+        values = solve(adjacency, int(k) + 1)[0]
     return {"lambda_k": values[-2], "lambda_k_plus_1": values[-1]}
 
 
 def clusterer(variant: str, adjacency: sparse.csr_array, k: int) -> Callable[[], Array]:
-    if variant == "eigsh+QR":
-        return lambda: reference.qr_labels(reference.lanczos(adjacency, k)[1])
-    if variant == "shift-invert+QR":
-        return lambda: reference.qr_labels(reference.shift_invert(adjacency, k))
-    if variant == "AMG+QR":
-        import pyamg
-
-        def by_multigrid() -> Array:
-            matrix, null = reference.shifted_laplacian(adjacency), adjacency.sum(axis=1) ** 0.5
-            cycle = pyamg.smoothed_aggregation_solver(matrix, B=null).aspreconditioner()
-            start = np.c_[null, np.random.default_rng(0).normal(size=(len(null), k - 1))]
-            solve = partial(sparse.linalg.lobpcg, largest=False, tol=TOLERANCE, maxiter=2000)
-            return reference.qr_labels(solve(matrix, start, M=cycle)[1])
-
-        return by_multigrid
+    if variant.endswith("+QR"):
+        solve = solver(variant.removesuffix("+QR"))
+        return lambda: reference.qr_labels(solve(adjacency, k)[1])
     if variant == "STAG":
         import stag.cluster
         import stag.graph
@@ -156,6 +152,16 @@ def kmeans(clock: Clock, variant: str, path: str, dimension: str, k: str, restar
     return {"objective": np.square(points - model.cluster_centers_[model.labels_]).sum()}
 
 
+def nearest(clock: Clock, _: str, path: str, dimension: str, count: str) -> Numbers:
+    import faiss
+
+    points = read_points(path, dimension).astype(np.float32)
+    with clock.running():
+        found = faiss.knn(points, points, int(count) + 1)[1][:, 1:]
+    pairs = np.c_[np.repeat(np.arange(len(points)), int(count)), found.ravel()]
+    return {"edges": len(np.unique(np.sort(pairs), axis=0))}
+
+
 def low_pass(
     clock: Clock, _: str, folder: str, path: str, count: str, cutoff: str, order: str
 ) -> Numbers:
@@ -178,6 +184,7 @@ def main(job: str, variant: str, cap: str, *arguments: str) -> None:
         generate,
         ellipsoid,
         kmeans,
+        nearest,
         low_pass,
     ]
     clock = Clock(float(cap))

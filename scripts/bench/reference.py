@@ -1,15 +1,16 @@
 """Spectral clustering in NumPy and SciPy, written to be fast."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
-from scipy.sparse.linalg import LinearOperator, eigsh, splu
+from scipy.sparse.linalg import LinearOperator, eigsh, lobpcg, splu
 
 Array = NDArray[Any]
 TOLERANCE = 1e-6
-# Makes the Laplacian definite, and is below every non-zero eigenvalue in the benchmark.
+# Makes the Laplacian definite.
 SHIFT = 1e-7
 
 
@@ -30,12 +31,24 @@ def lanczos(adjacency: sparse.csr_array, k: int) -> tuple[Array, Array]:
     return 1 - values[::-1], vectors[:, ::-1]
 
 
-def shift_invert(adjacency: sparse.csr_array, k: int) -> Array:
-    """The k lowest eigenvectors, by a symmetric factorisation: eigsh's own has far more fill."""
+def shift_invert(adjacency: sparse.csr_array, k: int) -> tuple[Array, Array]:
+    """The same by a symmetric factorisation: eigsh's own has far more fill."""
     matrix = shifted_laplacian(adjacency).T
     factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
-    return np.asarray(eigsh(inverse, k, which="LA", tol=TOLERANCE, rng=0)[1])
+    values, vectors = eigsh(inverse, k, which="LA", tol=TOLERANCE, rng=0)
+    return 1 / values[::-1] - SHIFT, vectors[:, ::-1]
+
+
+def multigrid(
+    build: Callable[..., Any], adjacency: sparse.csr_array, k: int
+) -> tuple[Array, Array]:
+    """The same by LOBPCG, preconditioned with the hierarchy that PyAMG's `build` makes."""
+    matrix, null = shifted_laplacian(adjacency), adjacency.sum(axis=1) ** 0.5
+    cycle = build(matrix, B=null).aspreconditioner()
+    start = np.c_[null, np.random.default_rng(0).normal(size=(len(null), k - 1))]
+    values, vectors = lobpcg(matrix, start, M=cycle, largest=False, tol=TOLERANCE, maxiter=2000)
+    return values - SHIFT, vectors
 
 
 def pivots(vectors: Array) -> Array:

@@ -16,7 +16,17 @@ TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 WORK = TARGET / "benchmark"
 # STAG holds NumPy back, so it lives apart and the others run on current releases.
 PACKAGES = {
-    "peers": ["numpy", "scipy", "scikit-learn", "pyamg", "networkit", "cvxpy", "clarabel", "pygsp"],
+    "peers": [
+        "numpy",
+        "scipy",
+        "scikit-learn",
+        "pyamg",
+        "networkit",
+        "cvxpy",
+        "clarabel",
+        "pygsp",
+        "faiss-cpu",
+    ],
     "stag": ["stag", "scipy", "scikit-learn"],
 }
 THREAD_VARIABLES = ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"]

@@ -16,7 +16,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Numbers = Vec<(&'static str, f64)>;
 
 const USAGE: &str = "usage: bench generate N K P_IN P_OUT | ellipsoid POINTS DIMENSION \
-    | kmeans POINTS DIMENSION K RESTARTS | filter GRAPH SIGNALS COUNT CUTOFF ORDER | product GRAPH";
+    | kmeans POINTS DIMENSION K RESTARTS | filter GRAPH SIGNALS COUNT CUTOFF ORDER | product GRAPH \
+    | nearest POINTS DIMENSION COUNT";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -33,6 +34,9 @@ fn main() -> Result<()> {
             filter(&read_graph(graph)?, &read_points(signals, count)?, &low_pass)
         }
         ["product", graph] => product(&read_graph(graph)?),
+        ["nearest", points, dimension, count] => {
+            nearest(&read_points(points, dimension)?, count.parse()?)
+        }
         _ => Err(USAGE.into()),
     }?;
     let fields: Vec<_> = numbers.iter().map(|(name, value)| format!("{name:?}: {value}")).collect();
@@ -69,6 +73,11 @@ fn ellipsoid(points: &Points) -> Result<Numbers> {
     let (eigenvalues, _) = dense::symmetric_eigen(dense::view(&found.shape))?;
     let log_det = eigenvalues.iter().map(|value| value.ln()).sum();
     Ok(vec![("seconds", seconds), ("log_det", log_det), ("active", found.active_set.len() as f64)])
+}
+
+fn nearest(points: &Points, count: usize) -> Result<Numbers> {
+    let (found, seconds) = timed(|| graph::similarity::nearest_neighbours(points, count));
+    Ok(vec![("seconds", seconds), ("edges", found?.edge_count() as f64)])
 }
 
 fn cluster(points: &Points, k: usize, restarts: usize) -> Result<Numbers> {

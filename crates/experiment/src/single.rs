@@ -101,6 +101,13 @@ fn problem(sample: &Sample, k: usize, settings: EigenSettings, seed: u64) -> Res
     sample.problem(k, settings, seed).map_err(Error::input)
 }
 
+fn for_theory(next_tolerance: Option<f64>) -> Result<EigenSettings> {
+    if next_tolerance.is_some_and(|it| !(1e-12..=1e-3).contains(&it)) {
+        return Err(Error::input("the tolerance must be from 1e-12 to 1e-3"));
+    }
+    Ok(EigenSettings { next_tolerance, ..EigenSettings::for_theory() })
+}
+
 /// With more components than clusters, the eigenvectors say nothing.
 fn require_at_most_k_components(sample: &Sample, k: usize) -> Result<()> {
     match sample.graph.components().cluster_count() {
@@ -114,6 +121,8 @@ fn require_at_most_k_components(sample: &Sample, k: usize) -> Result<()> {
 /// Judges the statements and users' definitions on single graphs.
 pub struct Checker {
     pub derivation: Derivation,
+    /// See [`EigenSettings::next_tolerance`].
+    pub tolerance: Option<f64>,
     constants: Vec<Cell>,
 }
 
@@ -128,7 +137,8 @@ impl Checker {
         let own = own.map(|column| column.role(Role::Parameter));
         let given = own.chain(columns_of(&GRAPH_FACTS)).chain(Checked::columns()).collect();
         let constants = constants.iter().map(|constant| constant.1.clone()).collect();
-        Ok(Self { derivation: Derivation::new(given, None, definitions)?, constants })
+        let derivation = Derivation::new(given, None, definitions)?;
+        Ok(Self { derivation, tolerance: None, constants })
     }
 
     pub fn constants(&self) -> impl Iterator<Item = (&str, &Cell)> {
@@ -159,7 +169,7 @@ impl Checker {
                 ));
             }
         };
-        let problem = problem(sample, k, EigenSettings::for_theory(), 0)?;
+        let problem = problem(sample, k, for_theory(self.tolerance)?, 0)?;
         require_at_most_k_components(sample, k)?;
         let checked = Checked::new(sample, &problem, judged, budget, 0).map_err(Error::failed)?;
         let (row, derivation) = (self.row(&checked), &self.derivation);
@@ -287,8 +297,14 @@ fn scored<const N: usize>(
     }
 }
 
-pub fn spectrum(sample: &Sample, k: usize, wants_arrays: bool) -> Result<Outcome> {
-    let problem = problem(sample, k, EigenSettings::for_theory(), 0)?;
+/// `tolerance` is [`EigenSettings::next_tolerance`].
+pub fn spectrum(
+    sample: &Sample,
+    k: usize,
+    tolerance: Option<f64>,
+    wants_arrays: bool,
+) -> Result<Outcome> {
+    let problem = problem(sample, k, for_theory(tolerance)?, 0)?;
     let pairs = problem.eigenpairs().map_err(Error::failed)?;
     let next = spectral::next_eigenvalue(problem.laplacian(), pairs, 0).map_err(Error::failed)?;
     let spectrum = Spectrum { pairs, next };

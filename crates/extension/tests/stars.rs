@@ -14,6 +14,6 @@ fn the_additions_are_swept_judged_drawn_and_stored() {
     let read = |name: &str| std::fs::read_to_string(out.path().join(name)).unwrap();
     assert!(read("verdicts.csv").contains("\nphi_below_leak,conjecture,70,0,0,0,"));
     // Light chords leave every leaf nearest to its own centre.
-    assert!(read("accuracy.csv").contains("\nnearest-hub,0.01,ari,1,"));
+    assert!(read("accuracy.csv").contains("\nnearest-hub,0.01,ari,1.0,"));
     assert!(read("leak.svg").contains("largest share leaving"));
 }

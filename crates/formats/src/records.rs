@@ -21,13 +21,16 @@ pub fn read_records(path: &Path, heading: &str) -> Result<Vec<Vec<String>>, Read
             true => table.decimal.number(cell, "value", line).map(|number| number.to_string()),
             false => Ok(spreadsheet_plain(cell).into_owned()),
         };
-        let mut records = vec![Vec::from_iter(table.headings().iter().map(|cell| cell.to_string()))];
+        let mut records =
+            vec![Vec::from_iter(table.headings().iter().map(|cell| cell.to_string()))];
         let mut rows = table.rows();
         while rows.advance()? {
             if rows.cells.len() > records[0].len() {
                 return Err(Problem::at(rows.line, "this row has more cells than the header"));
             }
-            records.push(rows.cells.iter().map(|cell| plain(cell, rows.line)).collect::<Result<_, _>>()?);
+            records.push(
+                rows.cells.iter().map(|cell| plain(cell, rows.line)).collect::<Result<_, _>>()?,
+            );
         }
         Ok(records)
     })

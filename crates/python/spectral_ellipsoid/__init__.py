@@ -22,6 +22,7 @@ def check(
     quantities: Mapping[str, str] | None = None,
     conjectures: Iterable[Mapping[str, str]] = (),
     effort: float = 1.0,
+    tolerance: float | None = None,
     duplicates: str | None = None,
     largest_component: bool = False,
 ) -> Result:
@@ -37,7 +38,9 @@ def check(
         own.append((conjecture["name"], conjecture.get("premise"), conjecture["conclusion"]))
     data, names = read(graph, partition, duplicates, largest_component)
     count = None if k is None else _count(k)
-    return Result(data.check(count, effort, list((quantities or {}).items()), own), names)
+    return Result(
+        data.check(count, effort, tolerance, list((quantities or {}).items()), own), names
+    )
 
 
 def cluster(
@@ -60,11 +63,16 @@ def cluster(
 
 
 def spectrum(
-    graph: GraphLike, k: int, *, duplicates: str | None = None, largest_component: bool = False
+    graph: GraphLike,
+    k: int,
+    *,
+    tolerance: float | None = None,
+    duplicates: str | None = None,
+    largest_component: bool = False,
 ) -> Result:
     """The `k + 1` lowest eigenvalues of the normalised Laplacian, and `k` eigenvectors."""
     data, names = read(graph, None, duplicates, largest_component)
-    return Result(data.spectrum(_count(k)), names)
+    return Result(data.spectrum(_count(k), tolerance), names)
 
 
 def _count(k: int) -> int:

@@ -80,10 +80,9 @@ def _codes(labels: Labels, names: Sequence[Hashable]) -> NDArray[np.uint32]:
         values = np.asarray([labels[name] for name in names])
     else:
         values = np.asarray(labels)
-    if (
-        values.ndim != 1
-        or (values.dtype == object
-        and any(it is None or isinstance(it, set | frozenset) for it in values))
+    if values.ndim != 1 or (
+        values.dtype == object
+        and any(it is None or isinstance(it, set | frozenset) for it in values)
     ):
         raise ValueError("a partition needs one label for each vertex")
     if (values != values).any():

@@ -12,12 +12,17 @@ use theory::Cell;
 
 /// What gives the command exit status 2 is a `ValueError`.
 pub fn error(Error { status, message }: Error) -> PyErr {
-    if status == Status::BadInput { PyValueError::new_err(message) } else { PyRuntimeError::new_err(message) }
+    if status == Status::BadInput {
+        PyValueError::new_err(message)
+    } else {
+        PyRuntimeError::new_err(message)
+    }
 }
 
 pub fn cell(value: &Bound<PyAny>) -> PyResult<Cell> {
     let flag = value.extract::<bool>().map(Cell::from);
-    flag.or_else(|_| value.extract::<String>().map(Cell::from)).or_else(|_| value.extract::<f64>().map(Cell::from))
+    flag.or_else(|_| value.extract::<String>().map(Cell::from))
+        .or_else(|_| value.extract::<f64>().map(Cell::from))
 }
 
 fn scalar<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
@@ -40,13 +45,22 @@ fn array<'py>(py: Python<'py>, cells: &[Cell]) -> Bound<'py, PyAny> {
 
 /// With the keys of the command's JSON, and the arrays that `--save` writes. Vertices are indices into
 /// `kept`.
-pub fn outcome<'py>(py: Python<'py>, found: Outcome, sample: &Sample) -> PyResult<Bound<'py, PyDict>> {
+pub fn outcome<'py>(
+    py: Python<'py>,
+    found: Outcome,
+    sample: &Sample,
+) -> PyResult<Bound<'py, PyDict>> {
     let (all, verdicts) = (PyDict::new(py), PyDict::new(py));
-    let matrix = |it: &Points| PyArray1::from_slice(py, it.values()).reshape([it.count(), it.dimension()]);
-    let labels = |it: &Partition| PyArray1::from_iter(py, it.labels().iter().map(|&label| i64::from(label)));
+    let matrix =
+        |it: &Points| PyArray1::from_slice(py, it.values()).reshape([it.count(), it.dimension()]);
+    let labels =
+        |it: &Partition| PyArray1::from_iter(py, it.labels().iter().map(|&label| i64::from(label)));
     found.facts.iter().try_for_each(|(name, cell)| all.set_item(name, scalar(py, cell)?))?;
     found.vertex_sets.iter().try_for_each(|(name, set)| all.set_item(name, set))?;
-    found.verdicts.iter().try_for_each(|(claim, it)| verdicts.set_item(&claim.name, it.verdict.name()))?;
+    found
+        .verdicts
+        .iter()
+        .try_for_each(|(claim, it)| verdicts.set_item(&claim.name, it.verdict.name()))?;
     all.set_item("verdicts", verdicts)?;
     all.set_item("kept", PyArray1::from_iter(py, sample.kept.iter().map(|&vertex| vertex as i64)))?;
     all.set_item("eigenvalues", PyArray1::from_slice(py, &found.eigenvalues))?;

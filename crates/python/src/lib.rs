@@ -26,15 +26,19 @@ impl Graph {
     fn of_entries(
         py: Python,
         n: usize,
-        (rows, columns): (PyReadonlyArray1<usize>, PyReadonlyArray1<usize>),
+        places: (PyReadonlyArray1<usize>, PyReadonlyArray1<usize>),
         values: PyReadonlyArray1<f64>,
         duplicates: Option<&str>,
         largest_component: bool,
     ) -> PyResult<Self> {
-        let (rows, columns, values) = (rows.as_slice()?, columns.as_slice()?, values.as_slice()?);
+        let (rows, columns, values) =
+            (places.0.as_slice()?, places.1.as_slice()?, values.as_slice()?);
         let read = || {
             let mut options = ReadOptions::default();
-            duplicates.map(|rule| options.set("duplicates", rule)).transpose().map_err(Error::input)?;
+            duplicates
+                .map(|rule| options.set("duplicates", rule))
+                .transpose()
+                .map_err(Error::input)?;
             let file = formats::graph_from_entries(n, rows, columns, values, &options);
             Data::of_graph(file.map_err(Error::input)?, largest_component)
         };
@@ -45,10 +49,11 @@ impl Graph {
     fn of_points(
         py: Python,
         points: PyReadonlyArray2<f64>,
-        (neighbours, sigma, tau): (Option<usize>, Option<f64>, Option<f64>),
+        similarity: (Option<usize>, Option<f64>, Option<f64>),
         largest_component: bool,
     ) -> PyResult<Self> {
-        let (&[count, dimension @ 1..], values) = (points.shape(), points.as_slice()?) else {
+        let (neighbours, sigma, tau) = similarity;
+        let (&[count, dimension @ (1..)], values) = (points.shape(), points.as_slice()?) else {
             return Err(error(Error::input("the points have no coordinates")));
         };
         let read = || {
@@ -61,7 +66,7 @@ impl Graph {
 
     /// With a label for every vertex, those that were set aside included.
     fn set_truth(&mut self, labels: PyReadonlyArray1<u32>) -> PyResult<()> {
-        self.0.set_truth(Partition::new(labels.to_vec()?)).map_err(error)
+        self.0.set_truth(Partition::new(labels.as_slice()?.into())).map_err(error)
     }
 
     fn check<'py>(
@@ -69,13 +74,16 @@ impl Graph {
         py: Python<'py>,
         k: Option<usize>,
         effort: f64,
+        tolerance: Option<f64>,
         quantities: Vec<(String, String)>,
         conjectures: Vec<Conjecture>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let sample = &self.0.sample;
         let found = py.detach(|| {
             let definitions = definitions(quantities, conjectures).map_err(Error::input)?;
-            let checker = Checker::new(&definitions, &[]).map_err(|it| Error::input(it.message))?;
+            let mut checker =
+                Checker::new(&definitions, &[]).map_err(|it| Error::input(it.message))?;
+            checker.tolerance = tolerance;
             checker.check(sample, k, sample.truth.is_some(), Budget::check(effort), true)
         });
         outcome(py, found.map_err(error)?, sample)
@@ -98,13 +106,21 @@ impl Graph {
         outcome(py, found.map_err(error)?, &self.0.sample)
     }
 
-    fn spectrum<'py>(&self, py: Python<'py>, k: usize) -> PyResult<Bound<'py, PyDict>> {
-        let found = py.detach(|| single::spectrum(&self.0.sample, k, true));
+    fn spectrum<'py>(
+        &self,
+        py: Python<'py>,
+        k: usize,
+        tolerance: Option<f64>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let found = py.detach(|| single::spectrum(&self.0.sample, k, tolerance, true));
         outcome(py, found.map_err(error)?, &self.0.sample)
     }
 }
 
-fn definitions(quantities: Vec<(String, String)>, conjectures: Vec<Conjecture>) -> Result<Definitions, String> {
+fn definitions(
+    quantities: Vec<(String, String)>,
+    conjectures: Vec<Conjecture>,
+) -> Result<Definitions, String> {
     let mut all = Definitions::default();
     for (name, text) in quantities {
         all.quantities.push((name, Expression::parse(&text)?));
@@ -112,7 +128,12 @@ fn definitions(quantities: Vec<(String, String)>, conjectures: Vec<Conjecture>) 
     for (name, premise, conclusion) in conjectures {
         let text = Claim::spelled(premise.as_deref().unwrap_or_default(), &conclusion);
         let premise = premise.as_deref().map(Expression::parse).transpose()?;
-        all.conjectures.push(Claim::conjecture(&name, text, premise, Expression::parse(&conclusion)?));
+        all.conjectures.push(Claim::conjecture(
+            &name,
+            text,
+            premise,
+            Expression::parse(&conclusion)?,
+        ));
     }
     Ok(all)
 }

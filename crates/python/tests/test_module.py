@@ -1,8 +1,10 @@
 """The module against dense NumPy computations on fresh graphs."""
 
 import pickle
+import re
 import sys
 import threading
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -159,9 +161,14 @@ def test_the_estimator_separates_two_moons():
     assert adjusted_rand_score(labels, EllipsoidClustering(2).fit_predict(points)) == 1
 
 
-EXCEPTIONS = {}
+def test_the_examples_of_the_manual_run():
+    page = (Path(__file__).parents[3] / "docs/python.md").read_text()
+    names = {}
+    for block in re.findall(r"(?ms)^```python\n(.*?)^```", page):
+        exec(block, names)
+    assert names["found"].phi_optimum == pytest.approx(5 / 47) and len(names["labels"]) == 400
 
 
-@parametrize_with_checks([EllipsoidClustering(2)], expected_failed_checks=lambda _: EXCEPTIONS)
+@parametrize_with_checks([EllipsoidClustering(2)])
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)

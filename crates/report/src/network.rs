@@ -78,7 +78,7 @@ impl Network<'_> {
             );
         }
         for (vertices, marker, room, label) in
-            [(self.i_star, Marker::Circle, 1.35, "I^*"), (self.selected, Marker::Square, 1.9, "I")]
+            [(self.i_star, Marker::Circle, 1.35, "I^*"), (self.selected, Marker::Square, 1.75, "I")]
         {
             let ring = Style {
                 marker: Some(marker),
@@ -111,7 +111,12 @@ impl Network<'_> {
             });
             gaps.fold(ENOUGH_ROOM, f64::min)
         };
-        let spots = [0.3, 0.7, 0.4, 0.6, 0.5].map(|share| along(places[u], places[v], share));
+        // A ring or a square covers more of its end of the edge.
+        let cover =
+            |end| if self.i_star.contains(end) || self.selected.contains(end) { 0.1 } else { 0.0 };
+        let middle = 0.5 + cover(&u) - cover(&v);
+        let spots = [-0.16, 0.16, -0.08, 0.08, 0.0]
+            .map(|shift| along(places[u], places[v], middle + shift));
         spots.into_iter().max_by(|a, b| room(*a).total_cmp(&room(*b))).unwrap_or(places[u])
     }
 

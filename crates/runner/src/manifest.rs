@@ -44,7 +44,10 @@ impl Manifest {
             plan.update(format!("{key} {id} {trials}\n").as_bytes());
         }
         let folder = std::path::absolute(experiment.files.folder.join(".")).unwrap_or_default();
-        let folder = folder.to_string_lossy().into_owned().into();
+        // A manifest that needs no data file tells nothing of the machine's folders.
+        let folder =
+            if experiment.files.facts.is_empty() { ".".into() } else { folder.to_string_lossy() };
+        let folder = folder.into_owned().into();
         Self {
             format: FORMAT,
             title: experiment.title.clone(),

@@ -57,7 +57,7 @@ impl<'a> Spectrum<'a> {
     pub fn lambdas(&self) -> Vec<Bounded> {
         let next = self.lambda_k_plus_1();
         let bounded = |&value: &f64| {
-            let error = if value == 0.0 { 0.0 } else { self.pairs.residual };
+            let error = if value == 0.0 { 0.0 } else { self.pairs.value_error() };
             let own = Bounded::within(value, error);
             Bounded { low: own.low.min(next.low), ..own }
         };
@@ -72,7 +72,7 @@ impl<'a> Spectrum<'a> {
 
     /// How far `next` lies above all that `λₖ` could be.
     fn gap_below(&self, next: f64) -> f64 {
-        next - (self.pairs.values[self.k() - 1] + self.pairs.residual)
+        next - (self.pairs.values[self.k() - 1] + self.pairs.value_error())
     }
 
     /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.

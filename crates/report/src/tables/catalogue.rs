@@ -26,7 +26,10 @@ impl<'a> Catalogue<'a> {
 
     pub(crate) fn figure_layout(&self, table: TableName) -> Layout<'a> {
         let layout = self.layout(table);
-        if table == TableName::Trials { layout.for_figures(self.derivation) } else { layout }
+        match table {
+            TableName::Trials => layout.for_figures(self.derivation),
+            _ => layout.with_facts(self.derivation),
+        }
     }
 
     /// Those that a figure can name; none for a table that the experiment does not have.

@@ -143,6 +143,20 @@ impl<'a> Layout<'a> {
         self
     }
 
+    /// A table of methods as figures see it: with what is known of each trial's graph and judged
+    /// partition. What follows from `F` is left out, since it describes the ellipsoid method alone.
+    pub fn with_facts(mut self, derivation: &Derivation) -> Self {
+        for (at, column) in derivation.columns.iter().enumerate() {
+            let is_fact =
+                matches!(column.depends, Depends::Graph | Depends::Partition | Depends::Search);
+            let is_new = self.entries.iter().all(|entry| entry.0.name != column.name);
+            if is_fact && is_new && !derivation.is_part(at) {
+                self.entries.push((column.clone(), Source::Row(at)));
+            }
+        }
+        self
+    }
+
     pub fn columns(&self) -> Vec<Column> {
         self.entries.iter().map(|entry| entry.0.clone()).collect()
     }

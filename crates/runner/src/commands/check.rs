@@ -34,6 +34,8 @@ pub struct Arguments {
     /// How long to search for the optimum: 1 is about two seconds, and 0 is no search beyond 24 vertices
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_effort)]
     effort: f64,
+    #[arg(long, value_name = "T", help = one_graph::TOLERANCE_HELP)]
+    tolerance: Option<f64>,
     #[command(flatten)]
     shared: one_graph::Arguments,
 }
@@ -45,7 +47,8 @@ fn parse_effort(text: &str) -> std::result::Result<f64, &'static str> {
 pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     let Arguments { k, partition, config, draw, shared, .. } = arguments;
     let format = draw.as_deref().map(|path| image_format(path, "--draw")).transpose()?;
-    let checker = read_checker(config.as_deref(), registry)?;
+    let mut checker = read_checker(config.as_deref(), registry)?;
+    checker.tolerance = arguments.tolerance;
     let outputs: Vec<&Path> = [Path::new("-")].into_iter().chain(draw.as_deref()).collect();
     let one = shared.read(partition.as_deref(), config.as_deref().as_slice(), &outputs)?;
     let sample = &one.data.sample;

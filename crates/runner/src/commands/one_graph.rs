@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 use theory::Cell;
 
+pub const TOLERANCE_HELP: &str = "The relative error to aim at for λ(k+1) [default: 1e-9; 1e-6 from 8,192 vertices; 1e-4 from a million]";
+
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {

@@ -13,13 +13,15 @@ use std::path::Path;
 pub struct Arguments {
     #[arg(short)]
     k: usize,
+    #[arg(long, value_name = "T", help = one_graph::TOLERANCE_HELP)]
+    tolerance: Option<f64>,
     #[command(flatten)]
     shared: one_graph::Arguments,
 }
 
-pub fn execute(Arguments { k, shared }: &Arguments) -> Result<Status> {
+pub fn execute(Arguments { k, tolerance, shared }: &Arguments) -> Result<Status> {
     let (one, bar) = (shared.read(None, &[], &[Path::new("-")])?, spinner("solving"));
-    let outcome = single::spectrum(&one.data.sample, *k, shared.save.is_some())?;
+    let outcome = single::spectrum(&one.data.sample, *k, *tolerance, shared.save.is_some())?;
     bar.finish_and_clear();
     one.finish(&outcome, one.json(&outcome), || print_line(table(&outcome)))
 }
@@ -35,6 +37,14 @@ fn table(outcome: &Outcome) -> String {
         let mark = (suggested == Some(i as f64)).then(|| format!("<- this gap suggests k = {i}"));
         [i.to_string(), shown(values[i - 1], 1e-16, 9)].into_iter().chain(gap).chain(mark).collect()
     }));
-    aligned(&rows)
-        + if suggested.is_none() { "\nNo gap stands out, so there is no clear k." } else { "" }
+    let error = outcome
+        .fact("lambda_k_plus_1_error")
+        .number()
+        .filter(|it| *it > 1e-9 * values[values.len() - 1]);
+    let notes = [
+        error
+            .map(|it| format!("\nThe last eigenvalue may be off by up to {}.", significant(it, 2))),
+        suggested.is_none().then(|| "\nNo gap stands out, so there is no clear k.".into()),
+    ];
+    aligned(&rows) + &String::from_iter(notes.into_iter().flatten())
 }

@@ -1,4 +1,4 @@
-//! The store's format. `tests/stored/format-1` was written by an earlier build and is never remade.
+//! The store's format. The samples in `tests/stored` were written by earlier builds and are never remade.
 
 use crate::support::{Row, SWEEP, Scratch, in_crate};
 use xxhash_rust::xxh3::xxh3_64;
@@ -24,6 +24,20 @@ fn format_1_opens_whole_without_computing() {
     s.ok("plot old");
     s.ok("plot old --config new.toml");
     assert_eq!(s.table("old/new.csv").iter().map(|row| row.number("count")).sum::<f64>(), 36.0);
+}
+
+#[test]
+fn format_2_opens_whole_without_computing() {
+    let s = Scratch::with("e.toml", "");
+    s.copy(&in_crate("tests/stored/format-2"), "old");
+    s.ok("merge old --out merged");
+    for name in ["trials.csv", "methods.csv", "timings.csv"] {
+        let table = |folder| format!("{folder}/{name}");
+        for column in s.read(&table("old")).lines().next().unwrap().split(',') {
+            assert_eq!(s.column(&table("merged"), column), s.column(&table("old"), column));
+        }
+    }
+    s.ok("plot old");
 }
 
 #[test]
