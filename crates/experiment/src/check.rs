@@ -34,14 +34,14 @@ pub struct Checked<'a> {
 }
 
 /// The quantities that `theory` alone does not have.
-static OWN: LazyLock<Defined<fn(&Checked, &Evidence) -> Cell>> = LazyLock::new(|| {
+static OWN: Defined<fn(&Checked, &Evidence) -> Cell> = LazyLock::new(|| {
     let own = |column: Column, value: fn(&Checked, &Evidence) -> Cell| (column, value);
     let phi = Column::number("phi_ellipsoid").symbol(r"$\phi$ of the ellipsoid method");
     vec![
         own(Column::text("solver").depends(Depends::Computation), |c, _| {
             c.pairs.solver.name().into()
         }),
-        own(Column::text("partition"), |c, _| match c.judged {
+        own(Column::text("partition").depends(Depends::Search), |c, _| match c.judged {
             Judged::Planted(_) => "planted".into(),
             Judged::Given(_) => "given".into(),
             Judged::Best if c.analysis.conductance.partition_optimal => "optimal".into(),

@@ -103,8 +103,11 @@ fn with_intervals(cells: &[Cell], schema: &Schema, method_ari: Cell) -> Vec<Cell
     let residual = 1e-9 * last + 1e-14;
     let of_vectors = 2.0 * (residual / (next - error - last).max(0.0)).min(1.0) + 1e-13;
     let relative = 1e-12 + if next > 0.0 { error / next } else { 0.0 };
+    // Where the clusters are the components, `R` is exactly 0.
+    let is_split = cell("phi_partition").number() == Some(0.0) && !cell("degenerate").is_true();
     let bounded = |(name, cell): (&str, &Cell)| match (name, cell) {
         ("theta_max" | "ari", Cell::Number(1.0)) => cell.clone(),
+        ("residual_norm" | "structure_error", Cell::Number(0.0)) if is_split => cell.clone(),
         ("residual_norm", &Cell::Number(x)) => Bounded::within(x, of_vectors).into(),
         ("structure_error", &Cell::Number(x)) => {
             Bounded { value: x, ..Bounded::within(x.sqrt(), of_vectors).map(|it| it * it) }.into()

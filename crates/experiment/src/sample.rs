@@ -30,11 +30,11 @@ pub struct FileFacts {
     pub classes: Option<usize>,
 }
 
-/// A column, and how its cell follows from a `T`.
-pub type Defined<T> = Vec<(Column, T)>;
+/// Columns, each with the function that gives its cell.
+pub type Defined<T> = LazyLock<Vec<(Column, T)>>;
 
 /// What is recorded of every graph.
-pub static GRAPH_FACTS: LazyLock<Defined<fn(&Sample) -> Cell>> = LazyLock::new(|| {
+pub static GRAPH_FACTS: Defined<fn(&Sample) -> Cell> = LazyLock::new(|| {
     let fact = |column: Column, value: fn(&Sample) -> Cell| (column.depends(Depends::Graph), value);
     vec![
         fact(Column::text("graph_hash"), |s| format!("{:016x}", s.graph.content_hash()).into()),

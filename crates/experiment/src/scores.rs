@@ -32,7 +32,7 @@ pub struct Scored<'a> {
     cuts: Cuts,
 }
 
-pub static SCORES: LazyLock<Defined<fn(&Scored) -> Cell>> = LazyLock::new(|| {
+pub static SCORES: Defined<fn(&Scored) -> Cell> = LazyLock::new(|| {
     let score = |column: Column, value: fn(&Scored) -> Cell| (column, value);
     let number =
         |name: &str, words: &str| Column::number(name).symbol(&format!(r"\text{{{words}}}"));

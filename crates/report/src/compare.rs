@@ -38,9 +38,8 @@ pub fn compare(
             tolerance,
             of_one_version,
         };
-        let (mut differences, unmatched) =
-            (comparison.differences(), comparison.unmatched_columns());
-        let mut remarks = Vec::new();
+        let (mut remarks, unmatched) = (Vec::new(), comparison.unmatched_columns());
+        let mut differences = comparison.differences(&mut remarks);
         if of_one_version { &mut differences } else { &mut remarks }.extend(unmatched);
         agree &= differences.is_empty();
         if differences.is_empty() {
@@ -111,7 +110,7 @@ impl Comparison<'_> {
         only("first", a, b).into_iter().chain(only("second", b, a)).collect()
     }
 
-    fn differences(&self) -> Vec<String> {
+    fn differences(&self, remarks: &mut Vec<String>) -> Vec<String> {
         let [a, b] = self.runs;
         let rows_of_b: HashMap<&String, usize> = b.keys.iter().zip(0..).collect();
         let paired = |(row, key)| Some((row, *rows_of_b.get(key)?));
@@ -129,7 +128,13 @@ impl Comparison<'_> {
             Some("planted" | "given") => Depends::Vectors,
             _ => Depends::Partition,
         };
-        let free_from: Vec<Depends> = (0..ids.len()).map(first_free).collect();
+        let mut free_from: Vec<Depends> = (0..ids.len()).map(first_free).collect();
+        let elsewhere = self.rows_with_another_partition(&pairs);
+        elsewhere.iter().for_each(|&row| free_from[row] = Depends::Partition);
+        remarks.extend((!elsewhere.is_empty()).then(|| {
+            let count = elsewhere.len();
+            format!("in {count} rows the searches chose different partitions, so what depends on those is not compared")
+        }));
         // Ids, parameters and counts stand before the graph's hash.
         let hash = a
             .table
@@ -143,9 +148,10 @@ impl Comparison<'_> {
                 _ if name == DEGENERATE_TRIALS => Depends::Computation,
                 known => known.map_or(Depends::Vectors, |column| column.depends),
             };
+            let is_proved = theory::statement(name).is_some();
             let mut changed = pairs.iter().filter(|&&(i, j)| {
-                let must_agree =
-                    depends < free_from[i] || [x[i], y[j]].contains(&Verdict::Violated.name());
+                let is_violated = is_proved && [x[i], y[j]].contains(&Verdict::Violated.name());
+                let must_agree = depends < free_from[i] || is_violated;
                 x[i] != y[j] && must_agree && (Some(at) == hash || !self.are_close(x[i], y[j]))
             });
             let Some(&(i, j)) = changed.next() else { continue };
@@ -162,6 +168,24 @@ impl Comparison<'_> {
         }
         lines.extend(self.disjoint_brackets(&pairs));
         lines
+    }
+
+    /// Two versions of the search may choose differently among partitions that tie, or that neither
+    /// proved optimal. `‖R‖₂` tells the partitions apart.
+    fn rows_with_another_partition(&self, pairs: &[(usize, usize)]) -> Vec<usize> {
+        let both = |name| Some([self.runs[0].table.texts(name)?, self.runs[1].table.texts(name)?]);
+        let columns = ["partition", "phi_status", "residual_norm"].map(both);
+        let ([Some(source), Some(status), Some(norm)], false) = (columns, self.of_one_version)
+        else {
+            return Vec::new();
+        };
+        let is_a_choice = |run: usize, row: usize| {
+            ["optimal", "found"].contains(&source[run][row]) && status[run][row] != "certified"
+        };
+        let differs = |&&(i, j): &&(usize, usize)| {
+            is_a_choice(0, i) && is_a_choice(1, j) && !self.are_close(norm[0][i], norm[1][j])
+        };
+        pairs.iter().filter(differs).map(|pair| pair.0).collect()
     }
 
     /// However far each search came, both brackets must hold `φ_G(k)`.

@@ -26,6 +26,18 @@ fn format_1_opens_whole_without_computing() {
     assert_eq!(s.table("old/new.csv").iter().map(|row| row.number("count")).sum::<f64>(), 36.0);
 }
 
+/// Its graphs have tied optima, and some have clusters that are their components.
+#[test]
+fn format_1_agrees_with_its_migration_and_with_a_rerun_on_optimal_partitions() {
+    let stored = in_crate("tests/stored/format-1-optimal");
+    let s = Scratch::with("e.toml", &std::fs::read_to_string(format!("{stored}.toml")).unwrap());
+    s.copy(&stored, "old");
+    s.ok("merge old --out merged");
+    s.ok("compare old merged");
+    s.ok("e.toml --out new");
+    s.ok("compare old new").says("chose different partitions");
+}
+
 #[test]
 fn format_2_opens_whole_without_computing() {
     let s = Scratch::with("e.toml", "");
