@@ -102,7 +102,7 @@ fn a_tolerance_gives_the_digits_of_a_large_graph() {
         |v: usize, bit: usize| (v & 1 << bit == 0).then(|| format!("{v} {}\n", v | 1 << bit));
     let edges = (0..1 << 14).flat_map(|v| (0..14).filter_map(move |bit| edge(v, bit)));
     let s = Scratch::with("cube.txt", &String::from_iter(edges));
-    let found = s.json("spectrum cube.txt -k 15 --tolerance 1e-11 --json");
+    let found = s.json("spectrum cube.txt -k 15 --tolerance 1e-11");
     assert!((found["eigenvalues"][15].as_f64().unwrap() - 2.0 / 7.0).abs() < 1e-10);
     s.refuses("spectrum cube.txt -k 2 --tolerance 1", "from 1e-12 to 1e-3");
 }
