@@ -41,6 +41,7 @@ impl Method for Command {
     fn version(&self) -> String {
         let mut hasher = Xxh3::new();
         for word in self.words.iter().chain(&self.depends) {
+            let word = &filled(word, &self.settings);
             let value = word.split_once('=').map_or(&word[..], |(_, value)| value);
             // `python -m NAME` runs NAME.py.
             for name in [word, value, &format!("{word}.py")] {

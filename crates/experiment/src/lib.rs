@@ -39,7 +39,7 @@ pub use measure::Custom;
 pub use method::{Method, Task, Variant};
 pub use model::{Files, Generator, MAX_K, Model};
 pub use parts::{Parts, Schema, Versions};
-pub use plan::{Experiment, Grid, Place, Point};
+pub use plan::{ASK_K, Experiment, Grid, Place, Point};
 pub use reader::{Reader, Stored, Trial};
 pub use registry::Registry;
 pub use sample::{FileFacts, Sample};

@@ -28,8 +28,8 @@ impl Versions {
             ("quantities", env!("VERSION_OF_QUANTITIES")),
         ];
         let mut all = BTreeMap::from(ours.map(|(part, version)| (part.into(), version.into())));
-        for Variant { method, .. } in &experiment.methods {
-            all.entry(format!("method {}", method.name())).or_insert_with(|| method.version());
+        for variant in &experiment.methods {
+            all.insert(Self::name_of(variant, experiment), variant.method.version());
         }
         let has_own_model = experiment.grid.points.iter().any(|point| point.generator.is_custom);
         if has_own_model || !experiment.definitions.custom.is_empty() {
@@ -37,6 +37,11 @@ impl Versions {
         }
         all.retain(|_, version| !version.is_empty());
         Self(all)
+    }
+
+    /// With its settings, since a command's setting may name a file.
+    fn name_of(variant: &Variant, experiment: &Experiment) -> String {
+        format!("method {}", variant.words(&experiment.settings).join(" "))
     }
 
     pub(crate) fn of(&self, part: &str) -> &str {
@@ -123,7 +128,7 @@ impl Parts {
             format!("{}{program} {seed} {timed} {}", versions.of("graphs"), generator.identity);
         let method = |variant: &Variant| {
             let (ours, k) = (versions.of("methods"), point.asked_k);
-            let own = versions.of(&format!("method {}", variant.method.name()));
+            let own = versions.of(&Versions::name_of(variant, experiment));
             let mut words = variant.words(&experiment.settings);
             words[1..].sort();
             id(format!("method {ours} {own} {theory} {k} {}", words.join(" ")))

@@ -3,8 +3,11 @@
 use crate::derivation::Definitions;
 use crate::method::Variant;
 use crate::model::{Files, Generator};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use theory::{Budget, Cell, Column};
+
+/// The key that asks the methods for another number of clusters than the statements use.
+pub const ASK_K: &str = "ask_k";
 
 pub struct Experiment {
     pub title: String,
@@ -61,6 +64,8 @@ impl Point {
 
 pub struct Grid {
     pub parameters: Vec<Column>,
+    /// The variables that no graph depends on, and that therefore mean the same for any graph.
+    pub constants: Vec<String>,
     /// The parameters that the experiment varies, not counting those that follow from others.
     pub swept: Vec<String>,
     pub points: Vec<Point>,
@@ -83,6 +88,22 @@ impl Grid {
 
     pub fn parameter(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|column| column.name == name)
+    }
+
+    /// The ids of the points that differ from a kept one only in the `k` that the methods are asked for.
+    pub fn repeated_for_methods(&self) -> HashSet<&str> {
+        let Some(asked) = self.parameter(ASK_K) else { return HashSet::new() };
+        let (mut points, mut seen) = (Vec::from_iter(&self.points), HashSet::new());
+        points.sort_by_key(|point| std::cmp::Reverse(point.trials));
+        let others = |point: &Point| -> Vec<String> {
+            let cells = point.cells.iter().enumerate().filter(|cell| cell.0 != asked);
+            cells.map(|cell| cell.1.to_string()).collect()
+        };
+        points
+            .into_iter()
+            .filter(|point| !seen.insert(others(point)))
+            .map(|it| it.id.as_str())
+            .collect()
     }
 
     /// The point and the repeat of the trial with this id.

@@ -1,5 +1,6 @@
 """Python's matrices, graphs and labels, as the arrays that the library reads."""
 
+import numbers
 import sys
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -57,6 +58,7 @@ def _matrix(graph: GraphLike) -> tuple[scipy.sparse.coo_array, Sequence[Hashable
     if networkx and isinstance(graph, networkx.Graph):
         if not graph.number_of_edges():
             raise ValueError("the graph has no edge")
+        _require_known_weights(graph)
         return networkx.to_scipy_sparse_array(graph, dtype=float, format="coo"), list(graph)
     matrix = graph if scipy.sparse.issparse(graph) else _reals(graph)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
@@ -64,6 +66,18 @@ def _matrix(graph: GraphLike) -> tuple[scipy.sparse.coo_array, Sequence[Hashable
             f"a graph's matrix must be square, not {matrix.shape}: for data, pass Points(...)"
         )
     return scipy.sparse.coo_array(matrix), range(matrix.shape[0])
+
+
+def _require_known_weights(graph: GraphLike) -> None:
+    """Without `weight`, another number on the edges may have been meant as one."""
+    items = (item for *_, attributes in graph.edges(data=True) for item in attributes.items())
+    keys = {key for key, value in items if key == "weight" or isinstance(value, numbers.Real)}
+    if keys and "weight" not in keys:
+        key = min(keys, key=str)
+        raise ValueError(
+            f"the edges have {key!r} but no 'weight': pass "
+            f"networkx.to_scipy_sparse_array(graph, weight={key!r}), or weight=None for no weights"
+        )
 
 
 def _reals(values: ArrayLike) -> NDArray[np.float64]:
@@ -74,6 +88,8 @@ def _reals(values: ArrayLike) -> NDArray[np.float64]:
 
 def _codes(labels: Labels, names: Sequence[Hashable]) -> NDArray[np.uint32]:
     """Clusters are numbered in the sorted order of their labels."""
+    if hasattr(labels, "to_dict"):  # A pandas Series goes by its index.
+        labels = labels.to_dict()
     if isinstance(labels, Mapping):
         if missing := [name for name in names if name not in labels]:
             raise ValueError(f"the partition has no label for the vertex {missing[0]!r}")

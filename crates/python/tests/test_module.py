@@ -8,6 +8,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 import spectral_ellipsoid as se
@@ -98,6 +99,15 @@ def test_every_kind_of_graph_gives_one_result():
         ("v", vertex) for vertex in se.check(weights, partition=labels).i_star
     ]
     assert pickle.loads(pickle.dumps(checked)).verdicts == checked.verdicts
+
+
+def test_weights_and_labels_are_never_silently_misread():
+    graph = nx.barbell_graph(4, 0)
+    labels = pd.Series([0, 1] * 4, index=[0, 4, 1, 5, 2, 6, 3, 7])
+    assert se.check(graph, partition=labels).phi_partition == pytest.approx(1 / 13)
+    graph.edges[3, 4]["Weight"] = 0.01
+    with pytest.raises(ValueError, match="weight='Weight'"):
+        se.check(graph, 2)
 
 
 def test_a_conjecture_is_judged_and_an_isolated_vertex_keeps_its_place():

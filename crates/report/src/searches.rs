@@ -9,6 +9,8 @@ use experiment::search::{Finding, Worst};
 use graph::Graph;
 use theory::{Cell, Column, Origin, Verdict};
 
+/// The table in the folder of a single search.
+pub const OWN_TABLE: &str = "search.csv";
 /// The ends of the names of a graph's files.
 const ENDS: [&str; 6] =
     ["graph.tsv", "partition.tsv", "matrix.tex", "graph.pdf", "graph.svg", "graph.png"];

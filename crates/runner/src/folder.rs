@@ -25,8 +25,18 @@ pub fn prepare(
             place.display()
         ));
     }
+    set_finding_aside(folder)?;
     folder.reserve(&file_names(&study.catalogue(), &study.figures))?;
     folder.write(MANIFEST, manifest.to_text()?)
+}
+
+/// What `runner search` found is in no store, so it is never written over.
+pub fn set_finding_aside(folder: &Folder) -> Result<()> {
+    let has = |name: &str| folder.path.join(name).exists();
+    if has(report::searches::OWN_TABLE) && !has(MANIFEST) {
+        note(format!("an earlier finding is now in {}", folder.set_aside()?.display()));
+    }
+    Ok(())
 }
 
 /// Writes everything, and prints the closing table.

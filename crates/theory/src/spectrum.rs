@@ -52,14 +52,13 @@ impl<'a> Spectrum<'a> {
         self.pairs.values.iter().copied().chain([self.next.value]).collect()
     }
 
-    /// `λ₁ … λₖ₊₁` with their errors. An eigenvalue that was missed is no lower than the lower end
-    /// of the last, and the zeros are counted, not computed.
+    /// `λ₁ … λₖ₊₁` with their errors. The zeros are counted, not computed.
     pub fn lambdas(&self) -> Vec<Bounded> {
         let next = self.lambda_k_plus_1();
         let bounded = |&value: &f64| {
             let error = if value == 0.0 { 0.0 } else { self.pairs.value_error() };
             let own = Bounded::within(value, error);
-            Bounded { low: own.low.min(next.low), ..own }
+            Bounded { low: own.low.min(self.least_missed()), ..own }
         };
         self.pairs.values.iter().map(bounded).chain([next]).collect()
     }
@@ -68,6 +67,14 @@ impl<'a> Spectrum<'a> {
     pub fn lambda_k_plus_1(&self) -> Bounded {
         let own = Bounded::within(self.next.value, self.next.error);
         Bounded { low: self.next.low.min(own.value), ..own }
+    }
+
+    /// A lower bound on any eigenvalue that `F` has missed. A count by inertia bounds only `λₖ₊₁`, so
+    /// it shows that none was missed if it clears `λₖ`, and otherwise nothing.
+    pub(crate) fn least_missed(&self) -> f64 {
+        let low = self.lambda_k_plus_1().low;
+        let is_open = self.next.proof == spectral::Proof::Inertia && self.gap_below(low) <= 0.0;
+        if is_open { 0.0 } else { low }
     }
 
     /// How far `next` lies above all that `λₖ` could be.

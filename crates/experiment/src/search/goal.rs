@@ -43,19 +43,13 @@ pub struct Goal {
 }
 
 impl Goal {
-    /// The claim may use the parameters that are the same at every point of the grid.
+    /// The claim may use no parameter that describes the experiment's graphs, since the search has its own.
     pub fn new(experiment: &Experiment, search: &Search) -> Result<Self> {
         let grid = &experiment.grid;
-        let is_constant = |&(at, name): &(usize, &String)| {
-            let first = &grid.points[0].cells[at];
-            name != "k"
-                && first.number().is_some()
-                && grid.points.iter().all(|it| it.cells[at] == *first)
+        let constant = |name: &String| {
+            Some((name.clone(), grid.points[0].cells[grid.parameter(name)?].clone()))
         };
-        let names =
-            grid.parameters.iter().map(|column| &column.name).enumerate().filter(is_constant);
-        let constants: Vec<(String, Cell)> =
-            names.map(|(at, name)| (name.clone(), grid.points[0].cells[at].clone())).collect();
+        let constants: Vec<(String, Cell)> = grid.constants.iter().filter_map(constant).collect();
         let mut definitions = experiment.definitions.clone();
         let condition = search
             .condition
@@ -86,6 +80,14 @@ impl Goal {
         let claim = names().position(|name| name == search.statement).ok_or_else(unknown)?;
         let judges_best =
             experiment.judge_best || grid.points.iter().all(|it| !it.generator.has_truth);
+        let claims = &checker.derivation.claims;
+        let used = std::iter::once(&claims[claim])
+            .chain(claims.last().filter(|_| search.condition.is_some()));
+        if used.flat_map(Claim::expressions).any(|part| part.names().contains(&"ari_truth")) {
+            return Err(Error::input(
+                "the search's graphs have no true clusters, so `ari_truth` has no meaning: `ari` is against the judged partition",
+            ));
+        }
         Ok(Self {
             checker,
             claim,

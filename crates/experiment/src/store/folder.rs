@@ -134,7 +134,7 @@ impl Folder {
         if !path.is_file() || is_known(hash_line(&path, name).reading(&path)?) {
             return Ok(());
         }
-        let target = self.rescued.get_or_init(|| self.free_place());
+        let target = self.rescued.get_or_init(|| free_place(&self.path));
         fs::create_dir_all(target)
             .and_then(|()| fs::rename(path, target.join(name)))
             .writing(target)
@@ -152,11 +152,6 @@ impl Folder {
         }
         let _ = fs::remove_dir(place).and_then(|()| fs::remove_dir(self.path.join("earlier")));
         place.exists().then_some(place)
-    }
-
-    fn free_place(&self) -> PathBuf {
-        let mut places = (1..).map(|number| self.path.join("earlier").join(format!("{number}")));
-        places.find(|path| !path.exists()).unwrap_or_default()
     }
 
     fn existing(&self) -> Vec<String> {
@@ -186,7 +181,7 @@ impl Folder {
 
     /// Moves the runner's files into a new numbered folder under `earlier`, the manifest last.
     pub fn set_aside(&self) -> Result<PathBuf> {
-        let target = self.free_place();
+        let target = free_place(&self.path);
         self.reserve(&[])?;
         fs::create_dir_all(&target).writing(&target)?;
         let mut names = self.existing();
@@ -196,6 +191,12 @@ impl Folder {
         })?;
         Ok(target)
     }
+}
+
+/// The first numbered folder under `earlier` that does not exist yet.
+pub fn free_place(folder: &Path) -> PathBuf {
+    let mut places = (1..).map(|number| folder.join("earlier").join(format!("{number}")));
+    places.find(|path| !path.exists()).unwrap_or_default()
 }
 
 fn hash_line(path: &Path, name: &str) -> std::io::Result<String> {

@@ -5,6 +5,6 @@ mod frames;
 mod lock;
 mod log;
 
-pub use folder::{Folder, MANIFEST, OWNERSHIP, REPORT};
+pub use folder::{Folder, MANIFEST, OWNERSHIP, REPORT, free_place};
 pub use frames::{FORMAT, check_format};
 pub use log::{Frames, Header, Part, PartId, Store, TrialKey, Writer};

@@ -4,20 +4,32 @@ use super::spec::FigureSpec;
 use crate::numbers::meaning::{claim_of, concludes, sides};
 use crate::numbers::query::term;
 use crate::tables::{Catalogue, TableName};
+use experiment::ASK_K;
 use theory::{Claim, Origin};
 use toml::toml;
 
 /// The keys that suit the x axis best, in order.
 const NOISE_KEYS: [&str; 4] = ["cross_weight", "p_out", "degree_out", "epsilon"];
 
+/// The key for the x axis, and up to two others.
+fn axes<'a>(swept: impl Iterator<Item = &'a String>) -> [Option<&'a str>; 3] {
+    let swept = Vec::from_iter(swept.map(String::as_str));
+    let x = NOISE_KEYS.into_iter().find(|key| swept.contains(key)).or(swept.last().copied());
+    let mut others = swept.into_iter().filter(|key| Some(*key) != x);
+    [x, others.next(), others.next()]
+}
+
 /// The default figures for the swept keys, in the order in which the experiment gives them. The
 /// `claims` that lead are drawn beside what they promise, and those of the paper also alone.
-pub fn standard(swept: &[String], claims: &[Claim], method_count: usize) -> Vec<FigureSpec> {
-    let noise = NOISE_KEYS.into_iter().find(|key| swept.iter().any(|swept| swept == key));
-    let x = noise.or(swept.last().map(String::as_str));
-    let others: Vec<_> = swept.iter().map(String::as_str).filter(|key| Some(*key) != x).collect();
-    let (first, second) = (others.first().copied(), others.get(1).copied());
-
+/// `asks_k` tells whether the methods are asked for a `k` of their own.
+pub fn standard(
+    swept: &[String],
+    claims: &[Claim],
+    method_count: usize,
+    asks_k: bool,
+) -> Vec<FigureSpec> {
+    let [x, first, second] = axes(swept.iter().filter(|key| *key != ASK_K));
+    let ari = if asks_k { "ari_judged" } else { "ari" };
     let mut figures = Vec::new();
     let mut add = |mut table: toml::Table, x: &str, [series, panel]: [Option<&str>; 2]| {
         let keys = [("x", Some(x)), ("series", series), ("panel", panel)];
@@ -26,8 +38,8 @@ pub fn standard(swept: &[String], claims: &[Claim], method_count: usize) -> Vec<
     };
     let leading = || claims.iter().filter(|claim| claim.leads);
     for (name, y, below) in [
-        ("recovery", "recovered", vec!["theta_max", "ari"]),
-        ("partition", "partition_recovered", vec!["ari"]),
+        ("recovery", "recovered", vec!["theta_max", ari]),
+        ("partition", "partition_recovered", vec![ari]),
     ] {
         let premises =
             Vec::from_iter(leading().filter(|it| concludes(it, y)).map(|it| it.name.as_str()));
@@ -46,7 +58,8 @@ pub fn standard(swept: &[String], claims: &[Claim], method_count: usize) -> Vec<
             None => add(toml! { kind = "recovery" name = name }, &ratio.name, [first, second]),
         }
     }
-    if method_count > 1 || claims.is_empty() {
+    if method_count > 1 || claims.is_empty() || asks_k {
+        let [x, first, second] = axes(swept.iter());
         // Each method is a series, unless the methods themselves are on the x axis.
         let keys = if method_count == 1 { [first, second] } else { [None, first] };
         for (name, y) in [("accuracy", "ari"), ("conductance", "max_conductance")] {
@@ -68,7 +81,8 @@ pub fn complete(catalogue: &Catalogue, mut figures: Vec<FigureSpec>) -> Vec<Figu
     let (statements, conjectures) = derivation.claims.split_at(derivation.statement_count);
     if figures.is_empty() {
         let claims = if statements.is_empty() { statements } else { &derivation.claims };
-        figures = standard(swept, claims, experiment.methods.len());
+        let asks_k = experiment.grid.parameter(ASK_K).is_some();
+        figures = standard(swept, claims, experiment.methods.len(), asks_k);
         figures.retain(is_valid);
     }
     for (index, conjecture) in conjectures.iter().enumerate() {
@@ -80,8 +94,11 @@ pub fn complete(catalogue: &Catalogue, mut figures: Vec<FigureSpec>) -> Vec<Figu
         let is_drawn = figures.iter().any(|spec| {
             spec.name().eq_ignore_ascii_case(&name) || spec.query().needs().iter().any(is_own)
         });
-        let (x, ratio, refuted) =
-            (swept.last().map_or("k", String::as_str), own("ratio"), own("refuted"));
+        let (x, ratio, refuted) = (
+            swept.iter().rfind(|key| *key != ASK_K).map_or("k", String::as_str),
+            own("ratio"),
+            own("refuted"),
+        );
         let outcome =
             conjecture.conclusion.as_name().filter(|y| columns.iter().any(|it| it.name == *y));
         let y = outcome.map_or(own("conclusion"), String::from);

@@ -1,9 +1,10 @@
 //! The tables with a row for each trial or each of its methods, and where their cells come from.
 
 use super::table::Rows;
-use experiment::{Derivation, Experiment, Schema, Trial};
+use experiment::{ASK_K, Derivation, Experiment, Schema, Trial};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::collections::HashSet;
 use theory::{Cell, Column, Depends, Natural, Role, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -43,6 +44,8 @@ pub struct Layout<'a> {
     experiment: &'a Experiment,
     entries: Vec<(Column, Source)>,
     rows_per_trial: usize,
+    /// The ids of the points that get no rows.
+    left_out: HashSet<&'a str>,
 }
 
 fn computed(column: Column, value: fn(&Trial, usize) -> Cell) -> (Column, Source) {
@@ -77,7 +80,7 @@ impl<'a> Layout<'a> {
         entries.extend(of_row.map(|(at, column)| (column.clone(), Source::Row(at))));
         if table == TableName::Trials {
             entries.push(computed(Column::text("error"), |trial, _| trial.error.clone().into()));
-            return Self { experiment, entries, rows_per_trial: 1 };
+            return Self { experiment, entries, rows_per_trial: 1, left_out: HashSet::new() };
         }
         entries.push((method_column(), Source::MethodName));
         entries.extend(experiment.settings.iter().cloned().zip((0..).map(Source::Setting)));
@@ -95,12 +98,18 @@ impl<'a> Layout<'a> {
                 computed(time("trial_seconds"), |trial, _| trial.trial_seconds.into()),
             ]);
         }
-        Self { experiment, entries, rows_per_trial: experiment.methods.len() }
+        Self {
+            experiment,
+            entries,
+            rows_per_trial: experiment.methods.len(),
+            left_out: HashSet::new(),
+        }
     }
 
     /// The trials as figures see them, so that no curve can mislead:
     /// - `ari` is against the true clusters, as it is for the methods, if any graph has them;
     /// - a bound has a ratio only where it applies, as in the verdict table;
+    /// - `ask_k` changes nothing here, so with it each graph counts once, and `ari` is left to the methods;
     /// - each claim also has `NAME_refuted` and `NAME_conclusion`.
     pub fn for_figures(mut self, derivation: &Derivation) -> Self {
         let has_truth = self.experiment.grid.points.iter().any(|point| point.generator.has_truth);
@@ -138,14 +147,22 @@ impl<'a> Layout<'a> {
             });
             self.entries.extend([(flag("refuted"), refuted), (flag("conclusion"), concluded)]);
         }
-        let mut seen = std::collections::HashSet::new();
+        if self.experiment.grid.parameter(ASK_K).is_some() {
+            self.entries.retain(|entry| ![ASK_K, "ari"].contains(&entry.0.name.as_str()));
+            self.left_out = self.experiment.grid.repeated_for_methods();
+        }
+        let mut seen = HashSet::new();
         self.entries.retain(|entry| seen.insert(entry.0.name.clone()));
         self
     }
 
     /// A table of methods as figures see it: with what is known of each trial's graph and judged
     /// partition. What follows from `F` is left out, since it describes the ellipsoid method alone.
+    /// `ask_k` counts as a setting, so that its values are never averaged.
     pub fn with_facts(mut self, derivation: &Derivation) -> Self {
+        for (column, _) in self.entries.iter_mut().filter(|entry| entry.0.name == ASK_K) {
+            column.role = Role::Setting;
+        }
         for (at, column) in derivation.columns.iter().enumerate() {
             let is_fact =
                 matches!(column.depends, Depends::Graph | Depends::Partition | Depends::Search);
@@ -167,6 +184,9 @@ impl<'a> Layout<'a> {
     }
 
     pub fn append(&self, trial: &Trial, rows: &mut Rows) {
+        if self.left_out.contains(trial.point.id.as_str()) {
+            return;
+        }
         for (method, variant) in
             self.experiment.methods.iter().enumerate().take(self.rows_per_trial)
         {

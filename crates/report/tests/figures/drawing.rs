@@ -124,7 +124,7 @@ fn the_standard_figures_suit_any_sweep() {
         ("cross_weight model", &[], 17, "accuracy conductance"),
     ] {
         let swept: Vec<_> = swept.split_whitespace().map(String::from).collect();
-        let figures = standard(&swept, claims, methods);
+        let figures = standard(&swept, claims, methods, false);
         assert_eq!(Vec::from_iter(figures.iter().map(|it| it.name())).join(" "), expected);
         assert!(figures.iter().all(|figure| figure.numbers(&tables).is_ok()));
     }
@@ -132,7 +132,7 @@ fn the_standard_figures_suit_any_sweep() {
 
 #[test]
 fn the_standard_figures_lead_with_the_strongest_statements() {
-    let declared = standard(&["p_out".into()], &claims(), 1)
+    let declared = standard(&["p_out".into()], &claims(), 1, false)
         .into_iter()
         .map(|it| toml::to_string(&it).unwrap());
     let declared = String::from_iter(declared);

@@ -48,6 +48,7 @@ impl Arguments {
             &inputs,
             &outputs.iter().copied().chain(saved.iter().map(|it| &**it)).collect::<Vec<_>>(),
         )?;
+        self.save.as_deref().map(save::check).transpose()?;
         let (start, bar) = (Instant::now(), spinner("reading"));
         let data = self.input.input(truth)?.load(&|done, total| {
             bar.set_message(format!("finding neighbours: {}%", 100 * done / total.max(1)))

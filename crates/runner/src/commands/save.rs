@@ -2,9 +2,11 @@
 
 use crate::text::note;
 use experiment::single::{Outcome, Saved};
+use experiment::store::free_place;
 use experiment::{AtPath, Data, Error, Result};
 use graph::{Partition, Points};
 use report::tables::Rows;
+use std::io::Read;
 use std::path::Path;
 use theory::{Cell, Column, Kind};
 
@@ -14,6 +16,22 @@ const BATCH_ROWS: usize = 1 << 14;
 
 /// A column, and its cell in each row.
 type Series<'a> = (Column, Box<dyn Fn(usize) -> Cell + 'a>);
+
+/// Refuses a folder in which one of the names belongs to some other file.
+pub fn check(folder: &Path) -> Result<()> {
+    for (name, start) in FILES.into_iter().zip(["vertex,f1", "cluster,cluster_vertices", "f1"]) {
+        let (path, mut head) = (folder.join(name), Vec::new());
+        let read = std::fs::File::open(&path)
+            .map(|file| file.take(start.len() as u64).read_to_end(&mut head));
+        if read.is_ok() && head != start.as_bytes() {
+            return Err(Error::input(format!(
+                "{} was not written by --save, and is in the way",
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
 
 pub fn write(folder: &Path, data: &Data, outcome: &Outcome) -> Result<()> {
     let Some(saved) = &outcome.arrays else { return Ok(()) };
@@ -38,15 +56,15 @@ pub fn write(folder: &Path, data: &Data, outcome: &Outcome) -> Result<()> {
         ellipsoid.as_ref().map(|shape| (shape.count(), matrix("f", shape).collect())),
     ];
     let paths = FILES.map(|name| folder.join(name));
-    if let Some((stale, _)) =
-        paths.iter().zip(&tables).find(|(path, table)| table.is_none() && path.exists())
-    {
-        return Err(Error::input(format!(
-            "{} would not belong to these arrays: use another folder",
-            stale.display()
-        )));
-    }
     std::fs::create_dir_all(folder).writing(folder)?;
+    if paths.iter().any(|path| path.exists()) {
+        let earlier = free_place(folder);
+        std::fs::create_dir_all(&earlier).writing(&earlier)?;
+        for (path, name) in paths.iter().zip(FILES).filter(|entry| entry.0.exists()) {
+            std::fs::rename(path, earlier.join(name)).writing(&earlier)?;
+        }
+        note(format!("the arrays that were there are now in {}", earlier.display()));
+    }
     for (path, table) in paths.iter().zip(tables) {
         table.map(|(count, series)| write_table(path, count, &series)).transpose()?;
     }

@@ -1,13 +1,13 @@
 //! `runner search`
 
 use crate::config::Study;
-use crate::folder::note_rescued;
+use crate::folder::{note_rescued, set_finding_aside};
 use crate::text::{note, print_line, progress_bar};
 use experiment::search::{Finding, Search, Searcher};
 use experiment::store::{Folder, MANIFEST, REPORT};
 use experiment::{AtPath, Error, Registry, Result, Status};
 use report::escape::{markdown, shell};
-use report::searches;
+use report::searches::{self, OWN_TABLE};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,7 +16,6 @@ use theory::expression::Expression;
 
 /// The quantities and conjectures that `check` needs to confirm a finding.
 const DEFINITIONS: &str = "definitions.toml";
-const TABLE: &str = "search.csv";
 
 /// Look for the graph on which a statement or a conjecture comes nearest to failing, and shrink it
 #[derive(clap::Args)]
@@ -70,7 +69,8 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     }
     let (folder, names) = (
         Folder::claim(out)?,
-        [searches::file_names(""), [REPORT, DEFINITIONS, TABLE].map(String::from).into()].concat(),
+        [searches::file_names(""), [REPORT, DEFINITIONS, OWN_TABLE].map(String::from).into()]
+            .concat(),
     );
     crate::outputs::protect(&[&arguments.config], &[&out.join(DEFINITIONS)])?;
     folder.reserve(&names)?;
@@ -84,6 +84,7 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     if stop.load(Ordering::Relaxed) {
         note("interrupted: this is the best graph so far, and it may not be shrunk");
     }
+    set_finding_aside(&folder)?;
     folder.remove_except(&[]).and(folder.reserve(&names))?;
     let command = write(&folder, &finding, &definitions(&study, &searcher))?;
     let confirm = command.map(|command| {
@@ -134,7 +135,7 @@ fn write(folder: &Folder, finding: &Finding, definitions: &toml::Table) -> Resul
              has the weights for LaTeX. To confirm it, run this here:\n\n    {confirmation}\n\n"
         );
     }
-    folder.write_with(TABLE, |file| {
+    folder.write_with(OWN_TABLE, |file| {
         searches::table(std::slice::from_ref(finding)).write_csv(file, true)
     })?;
     folder.write_report(&text).map(|()| command)

@@ -59,17 +59,7 @@ fn option_terms(node: &Node, is_list: bool) -> Result<Vec<Term>> {
 /// The block's `own` axes, after the variables that apply to it. A variable that varies applies only
 /// where it is needed, since it would otherwise repeat the same graphs.
 pub fn with_variables<'a>(own: Vec<Axis<'a>>, variables: &[Axis<'a>]) -> Vec<Axis<'a>> {
-    let uses =
-        |axis: &Axis, name: &str| axis.terms.iter().flat_map(Term::names).any(|used| used == name);
-    let is_in =
-        |axes: &[&Axis], variable: &Axis| axes.iter().any(|axis| axis.name == variable.name);
-    let mut needed: Vec<&Axis> = own.iter().collect();
-    while let Some(more) = variables
-        .iter()
-        .find(|v| !is_in(&needed, v) && needed.iter().any(|axis| uses(axis, &v.name)))
-    {
-        needed.push(more);
-    }
+    let needed = needed_by(own.iter().collect(), variables);
     let mut left_out: Vec<&Axis> =
         variables.iter().filter(|v| v.terms.len() > 1 && !is_in(&needed, v)).collect();
     while let Some(more) = variables
@@ -79,4 +69,33 @@ pub fn with_variables<'a>(own: Vec<Axis<'a>>, variables: &[Axis<'a>]) -> Vec<Axi
         left_out.push(more);
     }
     variables.iter().filter(|variable| !is_in(&left_out, variable)).chain(&own).cloned().collect()
+}
+
+/// The variables that no graph depends on.
+pub fn free_variables<'a>(all_axes: &[Vec<Axis<'a>>], variables: &[Axis<'a>]) -> Vec<String> {
+    let needed =
+        needed_by(all_axes.iter().flatten().filter(|axis| axis.is_key).collect(), variables);
+    variables.iter().filter(|it| !is_in(&needed, it)).map(|it| it.name.clone()).collect()
+}
+
+/// These axes, and the variables that they use directly or through others.
+fn needed_by<'a, 'b>(
+    mut needed: Vec<&'b Axis<'a>>,
+    variables: &'b [Axis<'a>],
+) -> Vec<&'b Axis<'a>> {
+    while let Some(more) = variables
+        .iter()
+        .find(|v| !is_in(&needed, v) && needed.iter().any(|axis| uses(axis, &v.name)))
+    {
+        needed.push(more);
+    }
+    needed
+}
+
+fn uses(axis: &Axis, name: &str) -> bool {
+    axis.terms.iter().flat_map(Term::names).any(|used| used == name)
+}
+
+fn is_in(axes: &[&Axis], variable: &Axis) -> bool {
+    axes.iter().any(|axis| axis.name == variable.name)
 }

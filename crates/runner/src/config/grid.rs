@@ -1,7 +1,7 @@
 //! The points of an experiment's grid, from its `[vars]` and `[[graph]]` blocks.
 
 use super::assignment::{Axis, assign};
-use super::block::{read_keys, read_variables, with_variables};
+use super::block::{free_variables, read_keys, read_variables, with_variables};
 use super::family;
 use super::node::Node;
 use super::values::{MAX_POINTS, combinations};
@@ -42,7 +42,8 @@ impl<'a> GridReader<'a> {
                 .error(format!("`{}` varies, but no graph depends on it", unused.name)));
         }
         let parameters = self.parameters(&variables, &all_axes)?;
-        let mut grid = Grid { parameters, swept: Vec::new(), points: Vec::new() };
+        let constants = free_variables(&all_axes, &variables);
+        let mut grid = Grid { parameters, constants, swept: Vec::new(), points: Vec::new() };
         for (index, (block, axes)) in blocks.iter().zip(&all_axes).enumerate() {
             let trials = block.or("trials", trials, |node| node.whole(1, MAX_TRIALS as u64))?;
             self.add_block(&mut grid, (index, block), axes, trials as usize)?;

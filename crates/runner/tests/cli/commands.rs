@@ -87,3 +87,17 @@ fn a_faulty_command_table_is_refused() {
         with_command(table).refuses("own/e.toml --allow-commands", message);
     }
 }
+
+#[test]
+fn a_file_that_a_setting_names_is_watched_too() {
+    let s = with_command(
+        "command = ['sh', '{script}', '{graph}', '{k}']\nscript = ['mine.sh', 'other.sh']",
+    );
+    s.write("own/other.sh", MODULO);
+    s.ok("own/e.toml --out a --allow-commands");
+    s.remove("own/calls");
+    s.write("own/other.sh", MODULO.replace("$i % k", "($i < 4)"));
+    s.ok("own/e.toml --out a --allow-commands");
+    assert_eq!(own_rows(&s, "smallest_cluster"), ["15", "4"].repeat(4));
+    assert!(!s.has("own/calls"));
+}

@@ -45,6 +45,17 @@ fn the_methods_can_be_asked_for_another_k_on_the_same_graphs() {
     assert_eq!(s.column("a/methods.csv", "exact"), ["false", "true", "false"]);
     let hashes = s.column("a/trials.csv", "graph_hash");
     assert!(hashes[0] == hashes[1] && hashes[1] == hashes[2]);
+    let drawn = |figure: &str, name| s.column(&format!("a/{figure}.csv"), name);
+    assert_eq!(
+        Vec::from_iter(drawn("accuracy", "value").iter().map(|it| it == "1.0")),
+        [false, true, false]
+    );
+    s.write("t.toml", "[[table]]\nname = 'ari'\nvalues = 'ari'\n[[table]]\nname = 'xi'\nvalues = 'xi_min'\nrows = 'k'");
+    s.ok("plot a --config t.toml");
+    assert_eq!(
+        (drawn("ari", "count"), drawn("xi", "count")),
+        (vec!["1".into(); 3], vec!["1".into()])
+    );
     s.refuses("e.toml --set ask_k=24", "less than the number of vertices");
     s.refuses("e.toml --set model=lfr", "the valid names are `sbm`");
 }

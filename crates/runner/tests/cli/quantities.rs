@@ -90,7 +90,11 @@ fn check_judges_a_config_and_saves_the_arrays_under_the_files_names() {
     assert_eq!(s.column("d/clusters.csv", "cluster_volume"), ["7.0", "7.0"]);
     s.ok("cluster g.csv -k 2 --save c");
     assert_eq!(s.column("c/vertices.csv", "is_hub"), s.column("d/vertices.csv", "is_hub"));
-    s.refuses("spectrum g.csv -k 2 --save d", "would not belong");
+    let earlier = s.read("c/clusters.csv");
+    s.ok("spectrum g.csv -k 2 --save c");
+    assert!(!s.has("c/clusters.csv") && s.read("c/earlier/1/clusters.csv") == earlier);
+    s.write("mine/clusters.csv", "vertex,cluster\n");
+    s.refuses("spectrum g.csv -k 2 --save mine", "in the way");
     s.ok("spectrum g.csv -k 2 --save e");
     assert_eq!(s.column("e/vertices.csv", "f2"), s.column("d/vertices.csv", "f2"));
 }

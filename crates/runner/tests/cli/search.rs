@@ -109,3 +109,32 @@ fn what_cannot_be_searched_for_is_refused() {
     s.refuses("search e.toml --statement sharp2 --out a", "holds an experiment's results");
     assert!(!s.has("b"));
 }
+
+#[test]
+fn a_conjecture_about_the_model_is_refused_and_a_free_constant_is_not() {
+    let s = Scratch::with(
+        "e.toml",
+        "[vars]\nc = 0.5\nw = 0.01\n[graph]\nk = 2\ncluster_size = 4\np_in = 1\np_out = 0.5\ncross_weight = 'w'",
+    );
+    let search = "search e.toml --statement sharp2 --evaluations 500 --out x --where";
+    for (condition, name) in [
+        ("n<2*cluster_size", "cluster_size"),
+        ("phi_partition<w", "`w`"),
+        ("ari_truth>0", "no true clusters"),
+    ] {
+        s.refuses(&format!("{search} {condition}"), name);
+    }
+    s.ok(&format!("{search} phi_partition<c"));
+}
+
+#[test]
+fn an_earlier_finding_is_set_aside() {
+    let s = Scratch::with("e.toml", CONFIG);
+    s.ok("search e.toml --statement gap --evaluations 500 --out x");
+    for (number, next) in [(1, "search e.toml --statement sharp2 --evaluations 500"), (2, "e.toml")]
+    {
+        let graph = s.read("x/graph.tsv");
+        s.ok(&format!("{next} --out x"));
+        assert_eq!(s.read(&format!("x/earlier/{number}/graph.tsv")), graph);
+    }
+}

@@ -43,7 +43,7 @@ impl Conductance {
         let phi = cuts.max_conductance();
         // Each Ritz value is within the residual of some eigenvalue, though maybe not of the lowest.
         let computed = spectral_bound(spectrum, f64::INFINITY);
-        let floor = spectral_bound(spectrum, spectrum.lambda_k_plus_1().low).low;
+        let floor = spectral_bound(spectrum, spectrum.least_missed()).low;
         let disproves = |phi: f64| to_beat(computed.low) > phi;
         let trusted = spectrum.converged() && !disproves(phi);
         let mut known = Self {

@@ -258,6 +258,13 @@ fn the_lower_end_holds_when_an_eigenvector_was_missed() {
     assert!(a.conductance.spectral_lower.value > optimum);
     assert!(0.0 < a.conductance.lower && a.conductance.lower <= optimum);
     assert!(a.conductance.gains_from_tighter_gap);
+
+    // A count by inertia is right about λ₃, and says nothing of the λ₂ that F lacks.
+    let (value, proof) = (three.values[2], spectral::Proof::Inertia);
+    let next = Estimate { value, low: value - 1e-9, error: 1e-9, proof, ..found };
+    let spectrum = Spectrum { pairs: &pairs, next };
+    let a = Analysis::with_budget(graph, &spectrum, &poor, &Vec::new, Budget::check(0.0)).unwrap();
+    assert!(a.conductance.lower <= optimum && spectrum.lambdas()[1].low <= three.values[1]);
 }
 
 #[test]
