@@ -20,7 +20,7 @@ pub fn compare(
     // A clone has only the summary, whose `graphs_hash` covers every graph.
     let tables = match folders.iter().all(|folder| folder.join("trials.csv").is_file()) {
         true => vec![
-            ("trials.csv", "trial", [&graph[..], &theory].concat()),
+            ("trials.csv", "trial", [&graph[..], &theory, &sensitive_ratios(&theory)].concat()),
             ("methods.csv", "trial", [graph, method].concat()),
         ],
         false => vec![("summary.csv", "point", Vec::new())],
@@ -52,6 +52,15 @@ pub fn compare(
         lines.extend(differences.into_iter().chain(remarks).map(|line| format!("{name}: {line}")));
     }
     Ok((lines, agree))
+}
+
+/// The ratios of the statements that use a sensitive quantity.
+fn sensitive_ratios(quantities: &[Column]) -> Vec<Column> {
+    let is_sensitive = |name: &str| quantities.iter().any(|it| it.is_sensitive && it.name == name);
+    let claims = theory::STATEMENTS.iter().filter_map(|statement| statement.claim().ok());
+    let using =
+        claims.filter(|it| it.expressions().flat_map(|part| part.names()).any(is_sensitive));
+    using.map(|claim| claim.columns()[2].clone().sensitive()).collect()
 }
 
 /// A table as text, with a key for each row: its id, its method, and which of their rows it is.
@@ -143,7 +152,14 @@ impl Comparison<'_> {
             .position(|it| ["graph_hash", "graphs_hash"].contains(&it.name.as_str()));
         for (at, Column { name, .. }) in a.table.columns.iter().enumerate() {
             let Some((x, y)) = a.table.texts(name).zip(b.table.texts(name)) else { continue };
-            let depends = match self.known.iter().find(|column| column.name == *name) {
+            let known = self.known.iter().find(|column| column.name == *name);
+            let are_close = |a, b| match known {
+                Some(column) if column.is_sensitive => {
+                    are_within(a, b, self.tolerance.sqrt(), self.tolerance)
+                }
+                _ => self.are_close(a, b),
+            };
+            let depends = match known {
                 _ if hash.is_some_and(|hash| at <= hash) => Depends::Graph,
                 _ if name == DEGENERATE_TRIALS => Depends::Computation,
                 known => known.map_or(Depends::Vectors, |column| column.depends),
@@ -152,7 +168,7 @@ impl Comparison<'_> {
             let mut changed = pairs.iter().filter(|&&(i, j)| {
                 let is_violated = is_proved && [x[i], y[j]].contains(&Verdict::Violated.name());
                 let must_agree = depends < free_from[i] || is_violated;
-                x[i] != y[j] && must_agree && (Some(at) == hash || !self.are_close(x[i], y[j]))
+                x[i] != y[j] && must_agree && (Some(at) == hash || !are_close(x[i], y[j]))
             });
             let Some(&(i, j)) = changed.next() else { continue };
             let what = match Verdict::ALL.iter().any(|verdict| verdict.name() == x[i]) {
@@ -203,13 +219,15 @@ impl Comparison<'_> {
         Some(format!("the brackets on φ_G(k) do not meet, first in {}", self.runs[0].keys[*first]))
     }
 
-    /// Counts must be equal; other numbers may differ by the tolerance.
     fn are_close(&self, a: &str, b: &str) -> bool {
-        let are_counts = a.parse::<i64>().is_ok() && b.parse::<i64>().is_ok();
-        let numbers = a.parse::<f64>().ok().zip(b.parse::<f64>().ok());
-        let is_close = |(x, y): (f64, f64)| {
-            (x - y).abs() <= self.tolerance * x.abs().min(y.abs()) + ABSOLUTE_TOLERANCE
-        };
-        !are_counts && numbers.is_some_and(is_close)
+        are_within(a, b, self.tolerance, ABSOLUTE_TOLERANCE)
     }
+}
+
+/// Counts must be equal; other numbers may differ by the sum of the two tolerances.
+fn are_within(a: &str, b: &str, relative: f64, absolute: f64) -> bool {
+    let are_counts = a.parse::<i64>().is_ok() && b.parse::<i64>().is_ok();
+    let numbers = a.parse::<f64>().ok().zip(b.parse::<f64>().ok());
+    let is_close = |(x, y): (f64, f64)| (x - y).abs() <= relative * x.abs().min(y.abs()) + absolute;
+    !are_counts && numbers.is_some_and(is_close)
 }

@@ -9,6 +9,8 @@ pub struct Column {
     pub role: Role,
     pub natural: Natural,
     pub depends: Depends,
+    /// Whether its formula magnifies rounding errors, by a root of a difference or by a near tie.
+    pub is_sensitive: bool,
     /// Its label in a legend: TeX mathematics, or text with mathematics between dollar signs.
     /// Empty if the name must serve.
     pub symbol: String,
@@ -70,6 +72,7 @@ impl Column {
             role: Role::Measured,
             natural: if kind == Kind::Flag { Natural::Score } else { Natural::Any },
             depends: Depends::Vectors,
+            is_sensitive: false,
             symbol: String::new(),
             words: String::new(),
         }
@@ -101,6 +104,10 @@ impl Column {
 
     pub fn depends(self, depends: Depends) -> Self {
         Self { depends, ..self }
+    }
+
+    pub fn sensitive(self) -> Self {
+        Self { is_sensitive: true, ..self }
     }
 
     pub fn symbol(self, symbol: &str) -> Self {

@@ -50,3 +50,15 @@ fn what_is_not_unique_in_a_degenerate_trial_is_not_compared() {
     changed("phi_lower").exits(1).says("do not meet");
     s.ok("cluster g.txt -k 2").says("degenerate");
 }
+
+#[test]
+fn a_number_that_magnifies_rounding_errors_gets_a_wider_tolerance() {
+    let s = Scratch::ran(SWEEP);
+    s.copy("a", "b");
+    let (text, row) = (s.read("a/trials.csv"), &s.table("a/trials.csv")[0]);
+    for (factor, status) in [(1.0001, 0), (1.1, 1)] {
+        let changed = (factor * row.number("hub_free_level")).to_string();
+        s.write("b/trials.csv", text.replace(&row["hub_free_level"], &changed));
+        s.run("compare a b").exits(status);
+    }
+}
