@@ -82,17 +82,18 @@ impl Arguments {
     }
 
     /// The arguments that decide the results, with the config's path relative where it can be.
-    fn remake(&self, config: &Path) -> Vec<String> {
+    fn remake(&self, config: &Path, study: &Study) -> Vec<String> {
         let here = std::env::current_dir().unwrap_or_default();
         let path = config.strip_prefix(here).or(config.strip_prefix(".")).unwrap_or(config);
         let overrides = self.set.iter().flat_map(|argument| ["--set".into(), argument.clone()]);
-        let allowed = self.allow_commands.then(|| "--allow-commands".into());
+        let has_command = study.experiment.methods.iter().any(|it| it.method.is_command());
+        let allowed = has_command.then(|| "--allow-commands".into());
         std::iter::once(path.display().to_string()).chain(overrides).chain(allowed).collect()
     }
 
     fn run(&self, study: &Study, config: &Path, out: &Path, registry: &Registry) -> Result<Status> {
         let (Study { experiment, derivation, .. }, name) = (study, config.display());
-        let manifest = Manifest::new(study, self.remake(config), self.shard);
+        let manifest = Manifest::new(study, self.remake(config, study), self.shard);
         let folder = (!self.dry_run).then(|| Folder::claim(out)).transpose()?;
         folder.iter().filter(|_| self.fresh).try_for_each(Folder::clear)?;
         let store = if self.fresh { Store::default() } else { Store::open(&[out])? };
