@@ -108,6 +108,11 @@ fn for_theory(next_tolerance: Option<f64>) -> Result<EigenSettings> {
     Ok(EigenSettings { next_tolerance, ..EigenSettings::for_theory() })
 }
 
+/// For the search for `φ_G(k)`. By default little is spent on it if a partition `is_given`.
+pub fn budget(effort: Option<f64>, is_given: bool) -> Budget<'static> {
+    effort.or((!is_given).then_some(1.0)).map_or(Budget::SWEEP, Budget::check)
+}
+
 /// With more components than clusters, the eigenvectors say nothing.
 fn require_at_most_k_components(sample: &Sample, k: usize) -> Result<()> {
     match sample.graph.components().cluster_count() {

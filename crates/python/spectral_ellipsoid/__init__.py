@@ -21,7 +21,7 @@ def check(
     partition: Labels | None = None,
     quantities: Mapping[str, str] | None = None,
     conjectures: Iterable[Mapping[str, str]] = (),
-    effort: float = 1.0,
+    effort: float | None = None,
     tolerance: float | None = None,
     duplicates: str | None = None,
     largest_component: bool = False,

@@ -22,7 +22,7 @@ class Graph:
     def check(
         self,
         k: int | None,
-        effort: float,
+        effort: float | None,
         tolerance: float | None,
         quantities: list[tuple[str, str]],
         conjectures: list[tuple[str, str | None, str]],

@@ -10,8 +10,8 @@ use graph::{Partition, Points};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use theory::Claim;
 use theory::expression::Expression;
-use theory::{Budget, Claim};
 
 /// A graph that has been read, as the commands read a file.
 #[pyclass]
@@ -73,7 +73,7 @@ impl Graph {
         &self,
         py: Python<'py>,
         k: Option<usize>,
-        effort: f64,
+        effort: Option<f64>,
         tolerance: Option<f64>,
         quantities: Vec<(String, String)>,
         conjectures: Vec<Conjecture>,
@@ -84,7 +84,8 @@ impl Graph {
             let mut checker =
                 Checker::new(&definitions, &[]).map_err(|it| Error::input(it.message))?;
             checker.tolerance = tolerance;
-            checker.check(sample, k, sample.truth.is_some(), Budget::check(effort), true)
+            let is_given = sample.truth.is_some();
+            checker.check(sample, k, is_given, single::budget(effort, is_given), true)
         });
         outcome(py, found.map_err(error)?, sample)
     }

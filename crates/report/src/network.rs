@@ -11,6 +11,8 @@ pub const MAX_VERTICES: usize = 200;
 const MAX_WEIGHT_LABELS: usize = 24;
 /// An edge between clusters is drawn this much longer than one inside.
 const CROSS_LENGTH: f64 = 1.6;
+/// An edge of this length has room for its weight between two marked vertices.
+const EDGE_MILLIMETRES: f64 = 24.0;
 const SWEEPS: usize = 200;
 /// Starts of the layout on a graph of ten vertices; larger ones get fewer.
 const STARTS: usize = 12;
@@ -54,7 +56,12 @@ impl Network<'_> {
         let (places, n) = (self.layout(), self.graph.vertex_count());
         let radius = (26.0 / (n as f64).sqrt()).clamp(2.5, 6.0);
         let mut panel = frame(&places);
-        let links = self.graph.edges().map(|(u, v, weight)| ([places[u], places[v]], weight));
+        let logs = || self.graph.edges().map(|edge| libm::log(edge.2));
+        let (least, most) = (logs().fold(f64::MAX, f64::min), logs().fold(f64::MIN, f64::max));
+        // On a log scale, since a light edge must stay visible beside one a million times heavier.
+        let width = |weight| 0.2 + (libm::log(weight) - least) / (most - least).max(1.0);
+        let links =
+            self.graph.edges().map(|(u, v, weight)| ([places[u], places[v]], width(weight)));
         let is_weighted = self.graph.edges().any(|edge| edge.2 != 1.0);
         let line = Style {
             colour: [175; 3],
@@ -95,10 +102,13 @@ impl Network<'_> {
             .filter(|_| is_weighted && self.graph.edge_count() <= MAX_WEIGHT_LABELS)
         {
             let middle = self.clear_spot(&places, u, v);
-            let shown = if weight.fract() == 0.0 { weight } else { rounded(weight, 3) };
+            let shown =
+                if weight.fract() == 0.0 && weight < 1e5 { weight } else { rounded(weight, 3) };
             panel.layers.push(Layer::new(Shape::Note(middle, Text::number(shown)), Style::PLAIN));
         }
-        Figure { print_notes: true, ..Figure::new(vec![panel]) }
+        let extent = panel.x.range.map_or(0.0, |[low, high]| high - low);
+        let width = (EDGE_MILLIMETRES * extent).clamp(plot::COLUMN_WIDTH, plot::PAGE_WIDTH);
+        Figure { print_notes: true, width, ..Figure::new(vec![panel]) }
     }
 
     /// The point near the middle of an edge that is farthest from the other edges.
@@ -120,7 +130,7 @@ impl Network<'_> {
         spots.into_iter().max_by(|a, b| room(*a).total_cmp(&room(*b))).unwrap_or(places[u])
     }
 
-    /// The lengths of shortest paths, with components a little further apart than any of them.
+    /// The lengths of shortest paths, with components just far enough apart not to mingle.
     fn distances(&self) -> Vec<Vec<f64>> {
         let n = self.graph.vertex_count();
         let mut between = vec![vec![f64::INFINITY; n]; n];
@@ -140,7 +150,8 @@ impl Network<'_> {
         }
         let longest =
             between.iter().flatten().filter(|it| it.is_finite()).fold(1.0, |a: f64, b| a.max(*b));
-        between.iter_mut().flatten().for_each(|length| *length = length.min(longest + 1.0));
+        let apart = between.iter_mut().flatten().filter(|length| length.is_infinite());
+        apart.for_each(|length| *length = longest / 2.0 + 1.0);
         between
     }
 

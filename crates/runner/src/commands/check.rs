@@ -4,7 +4,7 @@ use super::{check_text, one_graph};
 use crate::config::read_checker;
 use crate::outputs::image_format;
 use crate::text::{note, print_line, spinner};
-use experiment::{AtPath, Error, Registry, Result, Status};
+use experiment::{AtPath, Error, Registry, Result, Status, single};
 use report::network::{MAX_VERTICES, Network};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
@@ -31,9 +31,9 @@ pub struct Arguments {
     /// Draw a small graph with its clusters, I* and I, as .pdf, .svg or .png
     #[arg(long, value_name = "FILE")]
     draw: Option<PathBuf>,
-    /// How long to search for the optimum: 1 is about two seconds, and 0 is no search beyond 24 vertices
-    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_effort)]
-    effort: f64,
+    /// How long to search for the optimum: 1 is about two seconds, and 0 is no search beyond 24 vertices [default: 1 with -k, and a few milliseconds with a given partition]
+    #[arg(long, value_name = "N", value_parser = parse_effort)]
+    effort: Option<f64>,
     #[arg(long, value_name = "T", help = one_graph::TOLERANCE_HELP)]
     tolerance: Option<f64>,
     #[command(flatten)]
@@ -68,7 +68,8 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
             "searching, {done:.0}% of the effort spent: φ_G(k) is from {lower:.4} to {upper:.4}"
         ))
     };
-    let budget = Budget { progress: Some(&show), ..Budget::check(arguments.effort) };
+    let budget = single::budget(arguments.effort, partition.is_some() || k.is_none());
+    let budget = Budget { progress: Some(&show), ..budget };
     let outcome = checker.check(sample, *k, partition.is_some(), budget, shared.save.is_some())?;
     bar.finish_and_clear();
 
