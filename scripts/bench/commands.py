@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from .jobs import Bench, read_rows
-from .tools import WORK
+from .tools import WORK, Failed, note
 
 METHODS = [
     "ellipsoid",
@@ -189,7 +189,12 @@ def tasks(bench: Bench, size: str) -> list[Task]:
 def commands(bench: Bench) -> Iterator[list[str]]:
     """The rows of a table: a task, its seconds on each size, and its peak MB on the large one."""
     for (name, few), (_, many) in zip(tasks(bench, "small"), tasks(bench, "large"), strict=True):
-        first, second = bench.run(*few), bench.run(*many)
+        try:
+            first, second = bench.run(*few), bench.run(*many)
+        except Failed as error:
+            note(str(error))
+            yield [name, "failed", "", ""]
+            continue
         yield [
             name,
             f"{first.seconds:.2g}",

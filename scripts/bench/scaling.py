@@ -32,7 +32,7 @@ README = """# The full check against the number of vertices
 
 One trial of a block model with k = 10 and degree 20, on {threads} threads. The time leaves out
 drawing the graph, and the peak memory is the whole process's. Medians of up to three runs, made by
-`python3 scripts/benchmark.py --scaling`.
+`python3 scripts/benchmark.py --scaling --largest {largest:.0f}`.
 
 {table}
 
@@ -69,7 +69,9 @@ def scaling(bench: Bench, largest: float, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     (out / "scaling.csv").write_text("\n".join([HEADER, first_row + ABOUT, *rest, ""]))
     (out / "figures.toml").write_text(FIGURES)
-    report = README.format(threads=bench.threads, table="\n".join(table), files=FILES)
+    report = README.format(
+        threads=bench.threads, largest=largest, table="\n".join(table), files=FILES
+    )
     (out / "README.md").write_text(report)
     bench.run("plot", out)
     # `plot` adds a caption that speaks of trials and bands, which this figure does not have.
