@@ -24,7 +24,10 @@ pub(super) struct Witness {
 impl Witness {
     /// `None` if the graph has nothing to say: it has no `k` clusters, or one is a sliver.
     pub fn new(points: &Points, k: usize) -> Option<Self> {
-        let sample = Vec::from_iter((0..points.count()).step_by(points.count().div_ceil(SAMPLE)));
+        // Every n-th row could be a single cluster, if the file lists the clusters in turn.
+        let (count, mut random) = (points.count(), graph::random::stream(0, "witness"));
+        let mut sample = rand::seq::index::sample(&mut random, count, count.min(SAMPLE)).into_vec();
+        sample.sort_unstable();
         let graph = nearest_neighbours(&points.select(&sample), DEFAULT_NEIGHBOURS).ok()?;
         let laplacian = Laplacian::normalized(&graph).ok().filter(|it| it.nullity() <= k)?;
         let pairs = lowest_eigenpairs(&laplacian, k, &EigenSettings::for_clustering(), 0).ok()?;

@@ -106,3 +106,14 @@ fn a_tolerance_gives_the_digits_of_a_large_graph() {
     assert!((found["eigenvalues"][15].as_f64().unwrap() - 2.0 / 7.0).abs() < 1e-10);
     s.refuses("spectrum cube.txt -k 2 --tolerance 1", "from 1e-12 to 1e-3");
 }
+
+#[test]
+fn points_whose_clusters_take_turns_are_sampled_fairly() {
+    let point = |i: u32| {
+        let (shift, i) = (1.15 * f64::from(i % 3), f64::from(i));
+        format!("{},{}\n", (i * 0.7548776662).fract() + shift, (i * 0.569840291).fract())
+    };
+    let s = Scratch::with("p.csv", &String::from_iter((0..12000).map(point)));
+    let found = s.json("cluster p.csv --points -k 3 --method subset");
+    assert!(found["converged"] == true && found["smallest_cluster"] == 4000);
+}
