@@ -1,16 +1,14 @@
 //! Reading a graph in any format.
 
-use crate::error::{Parsed, Problem, ReadError, shown};
+use crate::error::{Parsed, Problem, ReadError};
 use crate::format::Format;
 use crate::listing::{GraphFile, Listing, assemble};
-use crate::names::{Names, Spelling};
+use crate::names::Names;
 use crate::numpy::{self, Array, Stored};
 use crate::options::ReadOptions;
 use crate::{
     adjacency, arff, dense, edge_list, gml, graphml, matrix, matrix_market, metis, pajek, source,
 };
-use foldhash::HashSet;
-use graph::EdgeList;
 use std::path::Path;
 
 /// The options for a format that has one place for each thing.
@@ -59,36 +57,6 @@ pub fn graph_from_entries(
         assemble((Format::Matrix, matrix::sparse_listing(n, entries, options)?), options)
     };
     read().map_err(|problem| problem.locate("the matrix", &[]))
-}
-
-/// The graph on the vertices `names`, in that order, whose edges join the vertices at the indices
-/// `ends`, under the rule for files. The option `duplicates` applies.
-pub fn graph_from_edges(
-    names: &[String],
-    ends: &[[usize; 2]],
-    weights: Option<&[f64]>,
-    options: &ReadOptions,
-) -> Result<GraphFile, ReadError> {
-    let read = || {
-        options.allow("duplicates", "named edges")?;
-        let mut seen = HashSet::default();
-        if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
-            return Err(Problem::new(format!("two vertices are called {}", shown(name))));
-        } else if weights.is_some_and(|weights| weights.len() != ends.len()) {
-            return Err(Problem::new("each edge needs one weight"));
-        }
-        let mut edges = EdgeList::default();
-        for (i, &[u, v]) in ends.iter().enumerate() {
-            if u.max(v) >= names.len() {
-                return Err(Problem::new(format!("the vertex {} has no name", u.max(v))));
-            }
-            edges.push(u as u32, v as u32, weights.map_or(1.0, |weights| weights[i]));
-        }
-        let (names, place) =
-            (Names::new(Spelling::text(names), true), weights.map(|_| "the edges".to_owned()));
-        assemble((Format::EdgeList, Listing::new(names, vec![edges], place)), options)
-    };
-    read().map_err(|problem| problem.locate("the graph", &[]))
 }
 
 fn list(bytes: &[u8], file_name: &str, options: &ReadOptions) -> Parsed<(Format, Listing)> {

@@ -42,7 +42,7 @@ mod write;
 
 pub use error::ReadError;
 pub use format::Format;
-pub use graph_file::{graph_from_edges, graph_from_entries, parse_graph, read_graph};
+pub use graph_file::{graph_from_entries, parse_graph, read_graph};
 pub use limits::{
     MAX_BYTES, MAX_COLUMNS, MAX_EDGES, MAX_EXPANSION, MAX_NESTING, MAX_UNLISTED_VERTICES,
     MAX_VERTICES,

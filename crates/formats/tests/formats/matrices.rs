@@ -1,7 +1,7 @@
 //! Dense matrices as text, and graphs that a program hands over.
 
 use crate::{assert_refused, edges_of, listed, options, read, read_with};
-use formats::{graph_from_edges, graph_from_entries};
+use formats::graph_from_entries;
 
 const ROWS: [&str; 4] = ["1,2,0,0", "2,1,3,0", "0,3,1,4", "0,0,4,1"];
 
@@ -82,7 +82,7 @@ fn matrix_market_arrays() {
 }
 
 #[test]
-fn entries_and_named_edges_follow_the_reading_rule() {
+fn entries_follow_the_reading_rule() {
     let entries = |values: &[f64], settings| {
         graph_from_entries(3, &[0, 0, 1, 2], &[1, 1, 0, 2], values, &options(settings))
     };
@@ -92,13 +92,4 @@ fn entries_and_named_edges_follow_the_reading_rule() {
     assert_refused(entries(&[1.0, 2.0, -3.0, 7.0], ""), 0, "negative");
     assert_refused(entries(&[1.0], ""), 0, "each entry");
     assert_refused(graph_from_entries(1, &[0], &[1], &[1.0], &options("")), 0, "outside");
-    let names = ["z", "y", "x"].map(String::from);
-    let edges = |names, ends| graph_from_edges(names, ends, Some(&[2.0, 2.0]), &options(""));
-    assert_eq!(listed(edges(&names, &[[0, 2], [2, 0]])), "z-x:2");
-    assert_refused(edges(&names, &[[0, 3], [2, 0]]), 0, "no name");
-    assert_refused(
-        graph_from_edges(&["a".into(), "a".into()], &[], None, &options("")),
-        0,
-        "two vertices",
-    );
 }
