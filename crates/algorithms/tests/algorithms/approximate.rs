@@ -89,3 +89,17 @@ fn subset_narrows_a_kernel_that_is_too_wide_or_says_so() {
     assert!(found.converged && found.partition.same_clusters(&truth));
     assert!(!problem.cluster(&with_setting("subset", "rank", 20.0), 0).unwrap().converged);
 }
+
+#[test]
+fn subset_finds_its_scale_when_the_clusters_take_turns() {
+    // Two small rings around their centre, which every third row repeats.
+    let points = Points::from_fn(1200, 2, |i, j| {
+        let (radius, angle) = (1e-3 * (i % 3) as f64, i as f64);
+        radius * [angle.cos(), angle.sin()][j]
+    });
+    let graph = nearest_neighbours(&points, 10).unwrap();
+    let problem = problem(&graph, 3).with_points(&points, None);
+    let found = problem.cluster(&with_setting("subset", "rank", 100.0), 0).unwrap();
+    let truth = Partition::new((0..1200).map(|i| i % 3).collect());
+    assert!(found.converged && found.partition.same_clusters(&truth));
+}
