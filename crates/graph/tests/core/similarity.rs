@@ -115,6 +115,18 @@ fn progress_rises_to_its_total() {
 }
 
 #[test]
+fn the_default_sigma_sees_groups_that_take_turns_in_space() {
+    // 128 groups of 64 points on a line, with steps of 1 and 3 in turn.
+    let points = Points::from_fn(8192, 1, |i, _| {
+        let (group, place) = (i / 64, i % 64);
+        (1000 * group + place * (1 + 2 * (group % 2))) as f64
+    });
+    // The tenth neighbour is 5 steps away, and up to 5 more at each end of a group.
+    let mean = 2.0 * (5.0 + 30.0 / 64.0);
+    assert!((default_sigma(&points) / mean - 1.0).abs() < 0.25);
+}
+
+#[test]
 fn a_weight_equal_to_tau_is_no_edge() {
     let (points, tau) = (Points::new(1, vec![0.0, 1.0]), libm::exp(-1.0));
     assert_eq!(gaussian(&points, 1.0, tau).unwrap().edge_count(), 0);
