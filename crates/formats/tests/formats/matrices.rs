@@ -73,6 +73,18 @@ fn distances_are_told_from_affinities() {
 }
 
 #[test]
+fn affinities_are_no_distances_when_the_clusters_take_turns() {
+    // Each cluster by itself obeys the triangle inequality.
+    let entry = |i: usize, j: usize| match (i + j) % 2 {
+        _ if i == j => "0 ",
+        0 => ["0.8 ", "0.9 ", "1 "][(i + j) % 3],
+        _ => "0.01 ",
+    };
+    let row = |i| (0..96).map(|j| entry(i, j)).collect::<String>() + "\n";
+    assert_eq!(read((0..96).map(row).collect::<String>()).unwrap().graph.edge_count(), 96 * 95 / 2);
+}
+
+#[test]
 fn matrix_market_arrays() {
     let banner = "%%MatrixMarket matrix array real";
     assert_eq!(edges_of(format!("{banner} symmetric\n3 3\n9\n1\n0\n9\n2\n9\n")), "1-2:1 2-3:2");
