@@ -6,12 +6,13 @@ use crate::listing::Listing;
 use crate::names::Names;
 use crate::options::ReadOptions;
 use graph::EdgeList;
+use graph::random::even_sample;
 
 /// The value of `--weight` that confirms a matrix's entries as similarities.
 const ENTRIES: &str = "entries";
 pub(crate) const MATRIX_OR_EDGES: &str =
     "this may be a dense matrix or a list of edges: pass --format matrix or --format edges";
-/// The triangle inequality is tried on every triple of this many vertices.
+/// The triangle inequality is tried on every triple of up to this many vertices.
 const SAMPLED_VERTICES: usize = 48;
 
 /// An entry of 0 is no edge, so an entry above the diagonal needs none below it.
@@ -83,15 +84,15 @@ fn are_distances(listing: &Listing) -> bool {
     if n < 4 || listing.record_count() < n * (n - 1) / 4 {
         return false;
     }
-    let step = n.div_ceil(SAMPLED_VERTICES);
-    let size = n.div_ceil(step);
+    let sample = even_sample(n, SAMPLED_VERTICES, "distances");
+    let (size, mut places) = (sample.len(), vec![None; n]);
+    sample.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = Some(place));
     let mut roots = vec![vec![0.0f64; size]; size];
     for (u, v, weight) in listing.edges.iter().flat_map(EdgeList::iter) {
-        let (u, v) = (u as usize, v as usize);
         if u == v && weight > 0.0 {
             return false;
-        } else if u % step == 0 && v % step == 0 {
-            (roots[u / step][v / step], roots[v / step][u / step]) = (weight.sqrt(), weight.sqrt());
+        } else if let (Some(i), Some(j)) = (places[u as usize], places[v as usize]) {
+            (roots[i][j], roots[j][i]) = (weight.sqrt(), weight.sqrt());
         }
     }
     let mut positive = roots.iter().flatten().filter(|&&root| root > 0.0);

@@ -12,6 +12,7 @@ use crate::kmeans::nearest_centres;
 use crate::rows::{cluster_sums, dot, scaled, squared_distance, unit_rows};
 use crate::settings::Settings;
 use faer::Mat;
+use graph::random::even_sample;
 use graph::similarity::default_sigma;
 use graph::{Partition, Points};
 use spectral::dense::{gram, symmetric_eigen, times};
@@ -137,8 +138,9 @@ fn eigenvectors(points: &Points, found: Factor, k: usize) -> Result<(Embedded, E
 /// The similarity graph's default scale on a sample, widened until half the columns allowed are
 /// enough for that sample, and then for larger ones, which have more outliers to spend columns on.
 fn usual_sigma(points: &Points, settings: &Settings) -> f64 {
-    let sample = |stride| points.select(&Vec::from_iter((0..points.count()).step_by(stride)));
-    let first = points.count().div_ceil(4 * settings.rank);
+    let n = points.count();
+    let sample = |stride| points.select(&even_sample(n, n.div_ceil(stride), "kernel width"));
+    let first = n.div_ceil(4 * settings.rank);
     let strides =
         std::iter::successors(Some(first), |stride| Some(stride / 4).filter(|&next| next >= 4));
     strides.fold(default_sigma(&sample(first)), |sigma, stride| {

@@ -2,6 +2,7 @@
 
 use crate::pivots::qr;
 use crate::sliver::slivers;
+use graph::random::even_sample;
 use graph::scores::misclassified_volume;
 use graph::similarity::{DEFAULT_NEIGHBOURS, nearest_neighbours};
 use graph::{Cuts, Graph, Partition, Points};
@@ -24,10 +25,7 @@ pub(super) struct Witness {
 impl Witness {
     /// `None` if the graph has nothing to say: it has no `k` clusters, or one is a sliver.
     pub fn new(points: &Points, k: usize) -> Option<Self> {
-        // Every n-th row could be a single cluster, if the file lists the clusters in turn.
-        let (count, mut random) = (points.count(), graph::random::stream(0, "witness"));
-        let mut sample = rand::seq::index::sample(&mut random, count, count.min(SAMPLE)).into_vec();
-        sample.sort_unstable();
+        let sample = even_sample(points.count(), SAMPLE, "witness");
         let graph = nearest_neighbours(&points.select(&sample), DEFAULT_NEIGHBOURS).ok()?;
         let laplacian = Laplacian::normalized(&graph).ok().filter(|it| it.nullity() <= k)?;
         let pairs = lowest_eigenpairs(&laplacian, k, &EigenSettings::for_clustering(), 0).ok()?;

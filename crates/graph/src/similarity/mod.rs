@@ -191,10 +191,10 @@ pub fn default_sigma(points: &Points) -> f64 {
     const SAMPLED_LEAVES: usize = 64;
     let sites = Sites::new(points);
     let tree = Tree::upright(&sites.points);
-    let stride = tree.leaf_count().div_ceil(SAMPLED_LEAVES).max(1);
-    let start = |leaf: usize| match leaf % stride {
-        0 => Nearest::new(tree.members(leaf).len(), DEFAULT_NEIGHBOURS),
-        _ => Nearest::new(tree.members(leaf).len(), 0),
+    let sample = random::even_sample(tree.leaf_count(), SAMPLED_LEAVES, "default sigma");
+    let start = |leaf: usize| {
+        let wanted = if sample.contains(&leaf) { DEFAULT_NEIGHBOURS } else { 0 };
+        Nearest::new(tree.members(leaf).len(), wanted)
     };
     let found = &search(&tree, start, &|_, _| {});
     // In the order of the points, so that the sum does not depend on how a leaf is arranged.
@@ -203,7 +203,7 @@ pub fn default_sigma(points: &Points) -> f64 {
         slots.sort_unstable_by_key(|&slot| tree.members(leaf)[slot]);
         slots.into_iter().map(move |slot| found[leaf].last_distance(slot))
     };
-    let distances: Vec<f64> = (0..found.len()).step_by(stride).flat_map(distances_in).collect();
+    let distances: Vec<f64> = sample.iter().copied().flat_map(distances_in).collect();
     let mean = sites.unscaled(distances.iter().sum::<f64>() / distances.len() as f64);
     if mean > 0.0 { mean } else { 1.0 }
 }

@@ -127,6 +127,23 @@ fn the_default_sigma_sees_groups_that_take_turns_in_space() {
 }
 
 #[test]
+fn a_sample_is_fair_to_blocks_and_to_turns() {
+    for count in [0, 1, 50] {
+        assert_eq!(random::even_sample(count, 50, "test"), Vec::from_iter(0..count));
+    }
+    for count in [3001, 9000, 100_000] {
+        let sample = random::even_sample(count, 3000, "test");
+        assert!(sample.is_sorted_by(|a, b| a < b) && sample[sample.len() - 1] < count);
+        assert!((2300..=3000).contains(&sample.len()));
+        for kind in 0..3 {
+            let in_block = sample.iter().filter(|&&i| 3 * i / count == kind).count();
+            let in_turn = sample.iter().filter(|&&i| i % 3 == kind).count();
+            assert!(in_block.min(in_turn) > sample.len() / 4);
+        }
+    }
+}
+
+#[test]
 fn a_weight_equal_to_tau_is_no_edge() {
     let (points, tau) = (Points::new(1, vec![0.0, 1.0]), libm::exp(-1.0));
     assert_eq!(gaussian(&points, 1.0, tau).unwrap().edge_count(), 0);
