@@ -109,6 +109,18 @@ fn reductions_allow_for_entries_in_doubt() {
 }
 
 #[test]
+fn a_count_goes_over_the_array_that_it_names() {
+    assert_eq!(value("count(d where order > 1)").number, Bounded::exact(4.0));
+    // Measurements are known by their text, so these two must not share it.
+    for (text, expected) in
+        [("count(d where volume > 5)", 2.0), ("count(volume where volume > 5)", 1.0)]
+    {
+        let canonical = resolved(text).unwrap().expression.to_string();
+        assert_eq!([value(text).number, value(&canonical).number], [Bounded::exact(expected); 2]);
+    }
+}
+
+#[test]
 fn what_has_no_one_reading_is_refused() {
     let texts = "|0,5|2^3^2|1 < 2 < 3|2 order|log(2)|ln 2|(1|1)|1 +|a = 1|1.2.3|sum(order)|count(d)|\
                  lambda(d)|sum(d, 2)|sqrt(d where marked)";
