@@ -97,7 +97,9 @@ fn reduction(op: Op, shape: Shape, parts: Vec<Resolved>) -> Result<Resolved, Str
     let is_counted = op == Op::Count && !parts[0].is_condition;
     let one = || Node::Constant(Bounded::exact(1.0).into());
     let mut nodes = parts.into_iter().map(|part| part.expression.0);
-    let value = nodes.next().filter(|_| !is_counted).unwrap_or_else(one);
+    let value = nodes.next().unwrap_or_else(one);
+    // `1 or x` is 1 for each entry of `x`, and still names the array that is counted.
+    let value = if is_counted { Node::Call(Op::Or, vec![one(), value]) } else { value };
     let parts = [value, nodes.next().unwrap_or_else(one)];
     let node = Node::Reduce(if op == Op::Count { Op::Sum } else { op }, shape, parts.into());
     Ok(Resolved { expression: Expression(node), shape: Shape::Scalar, is_condition: false })
