@@ -90,6 +90,23 @@ fn conditions_have_a_truth_and_a_ratio_that_agrees_with_it() {
 }
 
 #[test]
+fn overflow_and_underflow_refute_nothing() {
+    for text in [
+        "2^2000 < 3^2000",
+        "-exp(900) < -exp(800)",
+        "2 * 2^2000 > 2^2000",
+        "exp(-2000) > 0",
+        "1e-200 * 1e-200 / 1e200 > 0",
+        "-1e-200 * 1e-200 < 0",
+    ] {
+        assert_eq!(value(text).truth, Truth::Unknown, "{text}");
+    }
+    for text in ["2^2000 > 1e300", "0 <= exp(-2000)", "exp(-2000) < 1e-300", "0 * tiny == 0"] {
+        assert_eq!(value(text).truth, Truth::True, "{text}");
+    }
+}
+
+#[test]
 fn reductions_allow_for_entries_in_doubt() {
     for (text, expected) in [
         ("sum(d)", [16.0; 3]),
