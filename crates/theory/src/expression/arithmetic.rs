@@ -40,7 +40,7 @@ impl Op {
             Self::Min | Self::Max => return x.into(),
             _ => return Value::MISSING,
         };
-        rounded_outward(number, &[x])
+        rounded_outward(self.within_range(number, &[x]), &[x])
     }
 
     pub(super) fn binary(self, a: Value, b: Value) -> Value {
@@ -64,7 +64,24 @@ impl Op {
             Self::Power => power(x, y),
             _ => return Value::MISSING,
         };
-        rounded_outward(number, &[x, y])
+        rounded_outward(self.within_range(number, &[x, y]), &[x, y])
+    }
+
+    /// Allows for a `result` that is infinite or 0 only because it is too large or small for a float.
+    fn within_range(self, result: Bounded, arguments: &[Bounded]) -> Bounded {
+        let is_limit = |x: &Bounded| x.low == x.high && (x.low == 0.0 || x.low.is_infinite());
+        let may_underflow = matches!(self, Self::Multiply | Self::Divide | Self::Power | Self::Exp);
+        if !is_limit(&result) || arguments.iter().any(is_limit) {
+            result
+        } else if result.low.is_infinite() {
+            Bounded::hull(result.value, &[f64::MAX.copysign(result.low)])
+        } else if may_underflow {
+            let is_positive = self == Self::Exp || arguments.iter().all(|x| x.low >= 0.0);
+            let low = if is_positive { 0.0 } else { -f64::MIN_POSITIVE };
+            Bounded { low, high: f64::MIN_POSITIVE, ..result }
+        } else {
+            result
+        }
     }
 }
 
