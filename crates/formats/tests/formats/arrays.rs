@@ -1,6 +1,6 @@
 //! NumPy's and SciPy's files, built here from their published layouts.
 
-use crate::{assert_refused, edges_of, options, read};
+use crate::{assert_refused, edges_of, listed, options, read, read_with};
 use formats::{Names, parse_partition, parse_points};
 use std::io::Write;
 
@@ -87,4 +87,20 @@ fn points_and_labels() {
     let labels =
         parse_partition(&integers(&[7, -1, 7]), "", &Names::numbered(3), &[0, 1, 2], &options(""));
     assert_eq!(labels.unwrap().labels(), [1, 0, 1]);
+}
+
+#[test]
+fn large_integers_keep_all_their_digits() {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|i| (1u64 << 60) + i);
+    let expected = format!("{a}-{b}:1 {b}-{c}:1 {c}-{d}:1");
+    for (kind, fortran, ends) in
+        [("<i8", false, [a, b, b, c, c, d]), ("<u8", true, [a, b, c, b, c, d])]
+    {
+        let file = npy(kind, fortran, "3, 2", ends.into_iter().flat_map(u64::to_le_bytes));
+        assert_eq!(listed(read_with(&file, "columns=1,2")), expected);
+        assert_eq!(edges_of(&file), expected);
+    }
+    let file = npy("<i8", false, "3,", [a, b, a].into_iter().flat_map(u64::to_le_bytes));
+    let labels = parse_partition(&file, "", &Names::numbered(3), &[0, 1, 2], &options(""));
+    assert_eq!(labels.unwrap().labels(), [0, 1, 0]);
 }
