@@ -5,7 +5,7 @@ use crate::matrix::expect_square;
 use crate::source::{NPY, ZIP, inflate, text_of};
 use npyz::{DType, NpyFile, Order, TypeChar};
 use rawzip::{CompressionMethod, ZipArchive};
-use std::fmt::{Display, Write};
+use std::fmt::{Debug, Display, Write};
 
 pub(crate) enum Stored {
     Dense(Array),
@@ -19,21 +19,27 @@ pub(crate) struct Array {
     pub columns: usize,
     /// Row by row.
     pub values: Vec<f64>,
-    pub is_single_precision: bool,
+    /// The same as integers, if a float cannot hold them all. They may be ids.
+    exact: Option<Vec<i128>>,
+    is_single_precision: bool,
 }
 
 impl Array {
     /// A line for each row, so that the rules for delimited text apply to arrays too.
     pub fn to_text(&self) -> String {
-        let mut text = String::new();
-        for row in self.values.chunks(self.columns) {
-            for value in row {
-                // `Debug` is short for every magnitude, and reads back exactly.
-                _ = write!(text, "{value:?} ");
+        // `Debug` is short for every magnitude, and reads back exactly.
+        fn lines(values: &[impl Debug], columns: usize) -> String {
+            let mut text = String::new();
+            for row in values.chunks(columns) {
+                row.iter().for_each(|value| _ = write!(text, "{value:?} "));
+                text.push('\n');
             }
-            text.push('\n');
+            text
         }
-        text
+        match &self.exact {
+            Some(integers) => lines(integers, self.columns),
+            None => lines(&self.values, self.columns),
+        }
     }
 
     /// Makes mirrored entries equal where single precision leaves them apart in the last digit.
@@ -114,14 +120,15 @@ fn array(bytes: &[u8]) -> Parsed<Array> {
             file.into_vec::<$type>().map(|values| values.into_iter().map(|x| x as f64).collect())
         };
     }
+    let mut exact = None;
     let values: std::io::Result<Vec<f64>> = match (kind.type_char(), kind.size_field()) {
         (TypeChar::Float, 8) => file.into_vec(),
         (TypeChar::Float, 4) => widened!(f32),
-        (TypeChar::Int, 8) => widened!(i64),
+        (TypeChar::Int, 8) => file.into_vec::<i64>().map(|all| rounded(&all, &mut exact)),
         (TypeChar::Int, 4) => widened!(i32),
         (TypeChar::Int, 2) => widened!(i16),
         (TypeChar::Int, 1) => widened!(i8),
-        (TypeChar::Uint, 8) => widened!(u64),
+        (TypeChar::Uint, 8) => file.into_vec::<u64>().map(|all| rounded(&all, &mut exact)),
         (TypeChar::Uint, 4) => widened!(u32),
         (TypeChar::Uint, 2) => widened!(u16),
         (TypeChar::Uint, 1) => widened!(u8),
@@ -132,10 +139,24 @@ fn array(bytes: &[u8]) -> Parsed<Array> {
     };
     let mut values = values.map_err(damaged)?;
     if order == Order::Fortran {
-        values = (0..values.len()).map(|i| values[i % columns * rows + i / columns]).collect();
+        values = by_rows(&values, columns);
+        exact = exact.map(|integers| by_rows(&integers, columns));
     }
     let is_single_precision = (kind.type_char(), kind.size_field()) == (TypeChar::Float, 4);
-    Ok(Array { rows, columns, values, is_single_precision })
+    Ok(Array { rows, columns, values, exact, is_single_precision })
+}
+
+/// `integers` as floats. If that may change one, they are also kept in `exact`.
+fn rounded<T: Copy + Into<i128>>(integers: &[T], exact: &mut Option<Vec<i128>>) -> Vec<f64> {
+    let wide = || integers.iter().map(|&integer| Into::<i128>::into(integer));
+    *exact = wide().any(|integer| integer.abs() >= 1 << 53).then(|| wide().collect());
+    wide().map(|integer| integer as f64).collect()
+}
+
+/// From values that are stored column by column.
+fn by_rows<T: Copy>(values: &[T], columns: usize) -> Vec<T> {
+    let rows = values.len() / columns;
+    (0..values.len()).map(|i| values[i % columns * rows + i / columns]).collect()
 }
 
 /// The name and the bytes of each array in an archive.
