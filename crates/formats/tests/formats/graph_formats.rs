@@ -141,6 +141,11 @@ fn pajek() {
 }
 
 #[test]
+fn a_pajek_vertex_beyond_32_bits_is_refused() {
+    assert_refused(read("*Vertices 4294967296\n*Edges\n1 4294967296\n"), 0, "limit");
+}
+
+#[test]
 fn other_formats_are_refused_by_name() {
     for (bytes, line, name) in [
         (&b"MATLAB 5.0 MAT-file\0"[..], 0, "MATLAB"),
