@@ -127,7 +127,7 @@ fn banner(line: &str) -> Parsed<Layout> {
 #[inline]
 pub(crate) fn vertex(cell: &str, n: u64, line: &str) -> Parsed<u32> {
     match whole(cell) {
-        Some(number) if (1..=n).contains(&number) => Ok(number as u32 - 1),
+        Some(number) if (1..=n).contains(&number) => Ok((number - 1) as u32),
         _ => Err(Problem::at(line, format!("{} is no vertex number from 1 to {n}", shown(cell)))),
     }
 }
