@@ -25,6 +25,15 @@ pub(crate) fn plain_integer(cell: &str) -> Option<u32> {
     (cell.len() == 1 || !cell.starts_with('0')).then_some(value)
 }
 
+/// The vertex that `cell` numbers from 1.
+#[inline]
+pub(crate) fn vertex(cell: &str, n: u64, line: &str) -> Parsed<u32> {
+    match whole(cell) {
+        Some(number) if (1..=n).contains(&number) => Ok((number - 1) as u32),
+        _ => Err(Problem::at(line, format!("{} is no vertex number from 1 to {n}", shown(cell)))),
+    }
+}
+
 #[inline]
 pub(crate) fn float(cell: &str) -> Option<f64> {
     fast_float2::parse(cell).ok()

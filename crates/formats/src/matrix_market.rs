@@ -1,7 +1,7 @@
 //! Matrix Market files.
 
-use crate::cells::{Decimal, whole};
-use crate::error::{Parsed, Problem, counted, shown};
+use crate::cells::{Decimal, vertex, whole};
+use crate::error::{Parsed, Problem, counted};
 use crate::limits::check_header;
 use crate::listing::Listing;
 use crate::matrix::{self, expect_square};
@@ -121,13 +121,4 @@ fn banner(line: &str) -> Parsed<Layout> {
         _ => return Ok(Layout::Coordinates(None)),
     };
     Err(Problem::at(line, cause))
-}
-
-/// The vertex that `cell` numbers from 1.
-#[inline]
-pub(crate) fn vertex(cell: &str, n: u64, line: &str) -> Parsed<u32> {
-    match whole(cell) {
-        Some(number) if (1..=n).contains(&number) => Ok((number - 1) as u32),
-        _ => Err(Problem::at(line, format!("{} is no vertex number from 1 to {n}", shown(cell)))),
-    }
 }

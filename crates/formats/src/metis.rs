@@ -1,10 +1,9 @@
 //! METIS files: a line of neighbours for each vertex.
 
-use crate::cells::{Decimal, whole};
+use crate::cells::{Decimal, vertex, whole};
 use crate::error::{Parsed, Problem, line_ends};
 use crate::limits::check_header;
 use crate::listing::Listing;
-use crate::matrix_market::vertex;
 use crate::names::Names;
 use crate::source::{first_content, is_comment, lines};
 use foldhash::HashMap;

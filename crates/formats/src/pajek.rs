@@ -1,10 +1,9 @@
 //! Pajek networks: sections of vertices, edges, lists of neighbours or a matrix.
 
-use crate::cells::{Decimal, is_quantity, is_value, whole};
+use crate::cells::{Decimal, is_quantity, is_value, vertex, whole};
 use crate::error::{Parsed, Problem, shown};
 use crate::limits::check_size;
 use crate::listing::Listing;
-use crate::matrix_market::vertex;
 use crate::names::Names;
 use crate::rows::Dialect;
 use graph::EdgeList;
