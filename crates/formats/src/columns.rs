@@ -8,7 +8,8 @@ use crate::headings::{
 use crate::numbering::Key;
 use crate::options::ReadOptions;
 use crate::rows::{BLANKS, Rows};
-use crate::table::{TELLING_ROWS, Table};
+use crate::sample::TELLING_ROWS;
+use crate::table::Table;
 use crate::weight_column::Weight;
 use foldhash::{HashMap, HashSet};
 

@@ -7,7 +7,8 @@ use crate::listing::Listing;
 use crate::matrix::{self, dense_entries, is_graph_like};
 use crate::names::{Names, Spelling};
 use crate::options::ReadOptions;
-use crate::table::{Cells, Table, counts_from_zero};
+use crate::sample::{Cells, counts_from_zero};
+use crate::table::Table;
 use foldhash::HashSet;
 use std::borrow::Cow;
 

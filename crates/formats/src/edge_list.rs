@@ -11,8 +11,9 @@ use crate::names::{Names, Spelling};
 use crate::numbering::{Interner, Key, close_gaps, settle_names};
 use crate::options::ReadOptions;
 use crate::preamble::Preamble;
-use crate::rows::chunks;
-use crate::table::{Cells, Table, in_parallel};
+use crate::rows::{chunks, in_parallel};
+use crate::sample::Cells;
+use crate::table::Table;
 use graph::{Duplicates, EdgeList};
 
 /// The layout of a graph's delimited text, whether it lists edges or is a matrix.

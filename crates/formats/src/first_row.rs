@@ -6,7 +6,8 @@ use crate::error::{Parsed, Problem, shown};
 use crate::listing::Listing;
 use crate::options::ReadOptions;
 use crate::rows::BLANKS;
-use crate::table::{Row, TELLING_ROWS, Table, counts_from_zero, mostly};
+use crate::sample::{Row, TELLING_ROWS, counts_from_zero, mostly};
+use crate::table::Table;
 use foldhash::HashSet;
 use graph::{Duplicates, EdgeList};
 

@@ -2,7 +2,7 @@
 
 use crate::cells::whole;
 use crate::error::{Parsed, Problem, shown};
-use crate::table::Cells;
+use crate::sample::Cells;
 
 pub(crate) const CLUSTER_NAMES: &str = "cluster class community partition block group truth \
     groundtruth modularityclass clusterid classid communityid membership category labels label";

@@ -7,9 +7,8 @@ use crate::listing::Listing;
 use crate::matrix::{self, expect_square};
 use crate::names::Names;
 use crate::options::ReadOptions;
-use crate::rows::{Dialect, chunks};
+use crate::rows::{Dialect, chunks, in_parallel};
 use crate::source::{first_content, lines};
-use crate::table::in_parallel;
 use graph::EdgeList;
 
 enum Layout {

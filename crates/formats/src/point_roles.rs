@@ -6,7 +6,8 @@ use crate::headings::{
     CLUSTER_NAMES, among, chosen_column, chosen_columns, column_named, is_anonymous, word, words,
 };
 use crate::options::{ReadOptions, is_none};
-use crate::table::{TELLING_ROWS, Table, mostly};
+use crate::sample::{TELLING_ROWS, mostly};
+use crate::table::Table;
 use foldhash::HashSet;
 use graph::Points;
 

@@ -2,9 +2,10 @@
 
 use crate::cells::has_decimal_comma;
 use crate::error::{Problem, ReadError};
+use crate::sample::Cells;
 use crate::source;
 use crate::spreadsheet::spreadsheet_plain;
-use crate::table::{Cells, Table};
+use crate::table::Table;
 use std::path::Path;
 
 /// The header, which has a cell `heading` in any letter case, and then each row, under the rules for

@@ -4,6 +4,7 @@ use crate::cells::starts_with_error;
 use crate::error::{Parsed, Problem, shown};
 use crate::limits::MAX_COLUMNS;
 use crate::source::line_length;
+use rayon::prelude::*;
 use std::borrow::Cow;
 
 /// As a separator: any run of spaces and tabs.
@@ -235,4 +236,14 @@ pub(crate) fn chunks(mut text: &str) -> Vec<&str> {
         chunks.push(chunk);
     }
     chunks
+}
+
+/// `parse` on each of `chunks`. The problem is the first in their order.
+pub(crate) fn in_parallel<'a, T: Send>(
+    dialect: Dialect,
+    chunks: &[&'a str],
+    parse: impl Fn(Rows<'a>) -> Parsed<T> + Sync,
+) -> Parsed<Vec<T>> {
+    let parts: Vec<_> = chunks.par_iter().map(|chunk| parse(dialect.rows(chunk))).collect();
+    parts.into_iter().collect()
 }

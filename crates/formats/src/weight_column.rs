@@ -4,7 +4,8 @@ use crate::cells::{YEARS, float, is_quantity, is_value, whole};
 use crate::error::{Parsed, Problem, shown};
 use crate::headings::{Meaning, choose_weight};
 use crate::rows::Rows;
-use crate::table::{TELLING_ROWS, Table, mostly};
+use crate::sample::{TELLING_ROWS, mostly};
+use crate::table::Table;
 use graph::EdgeList;
 use std::ops::RangeInclusive;
 
