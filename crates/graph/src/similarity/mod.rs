@@ -55,6 +55,11 @@ pub enum SimilarityError {
 ///
 /// # Errors
 /// Unless `sigma > 0` and `0 ≤ tau < 1`, and if the edges would not fit in memory.
+pub fn gaussian(points: &Points, sigma: f64, tau: f64) -> Result<Graph, SimilarityError> {
+    gaussian_with_progress(points, sigma, tau, &|_, _| {})
+}
+
+/// [`gaussian`], which reports on its search.
 pub fn gaussian_with_progress(
     points: &Points,
     sigma: f64,
@@ -178,7 +183,7 @@ pub fn nearest_neighbours_with_progress(
     Ok(Graph::assemble(points.count(), lists, Duplicates::MustAgree)?.0)
 }
 
-/// A `sigma` for [`gaussian_with_progress`]: the mean distance from a point to the last of its
+/// A `sigma` for [`gaussian`]: the mean distance from a point to the last of its
 /// [`DEFAULT_NEIGHBOURS`] nearest others, with repeats counted once. Beyond about 4000 points it is
 /// the mean over an even sample. It is 1 if all points coincide.
 pub fn default_sigma(points: &Points) -> f64 {

@@ -1,13 +1,9 @@
 use crate::{on_threads, seeded};
-use graph::similarity::{SimilarityError, default_sigma, nearest_neighbours};
-use graph::similarity::{gaussian_with_progress, nearest_neighbours_with_progress};
+use graph::similarity::nearest_neighbours_with_progress;
+use graph::similarity::{SimilarityError, default_sigma, gaussian, nearest_neighbours};
 use graph::{Graph, Points, random};
 use proptest::prelude::*;
 use rand::RngExt;
-
-fn gaussian(points: &Points, sigma: f64, tau: f64) -> Result<Graph, SimilarityError> {
-    gaussian_with_progress(points, sigma, tau, &|_, _| {})
-}
 
 fn squared(points: &Points, i: usize, j: usize) -> f64 {
     points.row(i).iter().zip(points.row(j)).map(|(x, y)| (x - y) * (x - y)).sum()
