@@ -87,3 +87,47 @@ fn plot_remakes_a_table_with_and_without_the_store() {
     s.refuses("e.toml --out b --set table.t.name=rate", "two figures or tables are named");
     s.refuses("e.toml --out b --set table.t.highest=nmi", "not among `values`");
 }
+
+/// Eight graphs, and everything that pools their trials.
+const POOLED: &str = "trials = 8
+    methods = ['ellipsoid', 'qr']
+    table = [{ name = 't', values = ['ari', 'exact'], against = 'ellipsoid' }]
+    figure = [
+      { name = 'line', kind = 'line', x = 'k', y = 'ari', against = 'ellipsoid' },
+      { name = 'along', kind = 'line', x = 'edges', y = 'ari', along = 'k' },
+      { name = 'bins', kind = 'recovery', x = 'phi_partition' },
+      { name = 'bars', kind = 'histogram', x = 'edges' },
+      { name = 'map', kind = 'heatmap', x = 'k', y = 'p_in' },
+    ]
+    [graph]\nk = 2\ncluster_size = 15\np_in = 0.4\np_out = 0.2\n";
+
+#[test]
+fn a_graph_under_several_labels_counts_once_where_they_are_pooled() {
+    let s = Scratch::ran(POOLED);
+    s.ok("e.toml --out b --set label=['w','x','y','z']");
+    for name in ["t", "line", "along", "bins", "bars", "map"] {
+        let [alone, labelled] = ["a", "b"].map(|folder| {
+            let mut rows = s.table(&format!("{folder}/{name}.csv"));
+            rows.iter_mut().for_each(|row| drop(row.0.remove("about")));
+            (rows, s.read(&format!("{folder}/{name}.tex")).contains("counts once"))
+        });
+        assert_eq!(alone.0, labelled.0, "{name}");
+        assert!(!alone.1 && labelled.1, "{name}");
+    }
+    s.ok("plot b --set table.t.columns=label");
+    assert_eq!(s.column("b/t.csv", "count"), ["8"; 16]);
+    assert!(!s.read("b/t.tex").contains("counts once"));
+}
+
+#[test]
+fn two_values_on_one_graph_are_not_pooled() {
+    let s =
+        Scratch::ran(&(POOLED.replace("= 15", "= 'round(size)'") + "[vars]\nsize = [15, 15.1]"));
+    s.refuses("plot a --set table.t.values=size*edges", "share their graphs");
+    s.write(
+        "f.toml",
+        "figure = [{ name = 'f', kind = 'line', x = 'k', y = 'size * n', statistic = 'max' }]",
+    );
+    s.ok("plot a --config f.toml");
+    assert_close(s.table("a/f.csv")[0].number("value"), 453.0, 0.0, "the largest value");
+}
