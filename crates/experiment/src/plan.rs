@@ -86,6 +86,18 @@ impl Grid {
         self.trial_count() - distinct.values().sum::<usize>()
     }
 
+    /// The id of each point that has the graphs of another, with a number that all such points share.
+    pub fn shared_graphs(&self) -> HashMap<String, usize> {
+        let (mut firsts, mut shared) = (HashMap::new(), HashMap::new());
+        for (at, point) in self.points.iter().enumerate() {
+            let first = *firsts.entry(&point.generator.identity).or_insert(at);
+            if first != at {
+                shared.extend([first, at].map(|it| (self.points[it].id.clone(), first)));
+            }
+        }
+        shared
+    }
+
     pub fn parameter(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|column| column.name == name)
     }

@@ -3,6 +3,7 @@
 use super::axes::natural_scale;
 use super::bins::{Bins, DIGITS, are_whole};
 use super::spec::{FigureSpec, Kind, Statistic, scale_name};
+use crate::numbers::about::About;
 use crate::numbers::keys::list;
 use crate::numbers::meaning::is_ratio;
 use crate::numbers::query::is_set;
@@ -75,22 +76,23 @@ pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> 
             groups.push(group);
             edges.push([from, to]);
         }
+        count_once(spec, &data, &mut groups, &mut about)?;
         x.kind = Number;
         about.record("x", [scale_name(bins.scale) + " bins"]);
     } else {
+        let by_x = spec.along.is_none().then(|| x.name.clone());
+        groups = data.table.groups(&[keys.clone(), Vec::from_iter(by_x)].concat());
+        data.record_pooled(&groups, &mut about);
+        count_once(spec, &data, &mut groups, &mut about)?;
         if spec.along.is_some() {
             data.numeric(&["x"])?;
-            groups = data.table.groups(&keys);
             for group in &mut groups {
                 let [centre, ..] = summarise(&x, &xs, group, spec.statistic_of(&x, true))?;
                 group.key.push(centre.into());
             }
             x.kind = Number;
-        } else {
-            groups = data.table.groups(&[keys.clone(), vec![x.name.clone()]].concat());
         }
         edges.resize(groups.len(), [f64::NAN; 2]);
-        data.record_pooled(&groups, &mut about);
         about.record("x", [if matches!(x.kind, Text | Flag) { "names" } else { "values" }]);
     }
 
@@ -109,6 +111,20 @@ pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> 
     about.record("quantities", quantities.into_iter().map(|(_, column)| column.name));
     about.record("series", series);
     Ok(draft.finish(about))
+}
+
+/// A largest value has no interval for copies of a graph to narrow, and must see every row.
+fn count_once(
+    spec: &FigureSpec,
+    data: &Selection,
+    groups: &mut [Group],
+    about: &mut About,
+) -> Result<(), String> {
+    match (spec.statistic, &spec.along) {
+        (Some(Statistic::Max), _) => Ok(()),
+        (_, Some(_)) => data.count_once(groups, &["x", "y"], about),
+        (_, None) => data.count_once(groups, &["y", "premises", "below"], about),
+    }
 }
 
 /// Each quantity becomes its difference from the baseline's on the same graph, and the baseline goes.

@@ -6,7 +6,7 @@ use crate::numbers::source::{Coordinates, Embedding, Tables};
 use crate::tables::{Results, Rows, Table, TableName, method_column};
 use experiment::{Draw, Experiment, Failure, Point};
 use graph::Points;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use theory::{Claim, Column};
 
 /// More grid points than this are not drawn.
@@ -31,6 +31,10 @@ impl Tables for Results<'_> {
         let mut names: Vec<String> = variants.iter().map(|it| it.method.name().into()).collect();
         names.dedup();
         names
+    }
+
+    fn shared_graphs(&self) -> HashMap<String, usize> {
+        self.catalogue.experiment.grid.shared_graphs()
     }
 
     fn embeddings(

@@ -33,8 +33,12 @@ pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> 
     // A heat map has no series, so each method gets a panel.
     let panel_keys = [list(&spec.panel), data.variants.clone()].concat();
     let keys = [&panel_keys[..], &sides].concat();
-    let (cells, mut draft) = (data.table.groups(&keys), Draft::new(&data.columns(&keys), FIELDS));
-    let quantities = data.numeric(&["value", "boundaries", "curve"])?;
+    let (mut cells, mut draft) =
+        (data.table.groups(&keys), Draft::new(&data.columns(&keys), FIELDS));
+    let drawn = ["value", "boundaries", "curve"];
+    data.record_pooled(&cells, &mut about);
+    data.count_once(&mut cells, &drawn, &mut about)?;
+    let quantities = data.numeric(&drawn)?;
     for (index, (key, column)) in quantities.iter().enumerate() {
         let is_new = quantities[..index].iter().all(|earlier| earlier.1.name != column.name);
         let all = data.table.numbers(&column.name);
@@ -51,7 +55,6 @@ pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> 
     about.record("share", (quantities[0].1.kind == Flag).then(|| spec.value()));
     about.record("quantities", quantities.into_iter().map(|(_, column)| column.name));
     about.record("panel", panel_keys);
-    data.record_pooled(&cells, &mut about);
     Ok(draft.finish(about))
 }
 

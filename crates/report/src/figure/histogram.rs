@@ -23,9 +23,14 @@ pub fn numbers(spec: &FigureSpec, tables: &dyn Tables) -> Result<Sheet, String> 
     let mut data = Selection::load(&spec.query(), tables, true, &mut about)?;
     let x = data.numeric(&["x"])?.remove(0).1;
     let series = [list(&spec.series), data.variants.clone()].concat();
-    let (keys, xs) = ([list(&spec.panel), series.clone()].concat(), data.table.numbers(&x.name));
+    let keys = [list(&spec.panel), series.clone()].concat();
+    let (mut groups, mut kept) = (data.table.groups(&keys), vec![false; data.table.len()]);
+    data.record_pooled(&groups, &mut about);
+    data.count_once(&mut groups, &["x"], &mut about)?;
+    groups.iter().flat_map(|group| &group.rows).for_each(|&row| kept[row] = true);
+    data.table.retain(&kept).map_err(|error| error.to_string())?;
+    let xs = data.table.numbers(&x.name);
     let scale = spec.x_scale.unwrap_or_else(|| natural_scale(&x, xs.iter().copied()));
-    data.record_pooled(&data.table.groups(&keys), &mut about);
     about.record("series", series);
     about.record("scale", [scale_name(scale)]);
     let mut draft = Draft::new(&data.columns(&keys), FIELDS);

@@ -8,6 +8,7 @@ use super::query::{Query, TRIAL, Term, is_set, term};
 use super::source::Tables;
 use crate::tables::{Group, Table, TableName};
 use experiment::rounded;
+use std::collections::HashMap;
 use theory::expression::Expression;
 use theory::{Cell, Column, Kind, Role};
 
@@ -29,6 +30,17 @@ pub struct Selection {
     /// The columns that the experiment sets.
     parameters: Vec<String>,
     terms: Vec<(&'static str, Term)>,
+    /// See [`Tables::shared_graphs`].
+    shared: HashMap<String, usize>,
+}
+
+/// The column with the id of a row's trial or grid point. The ladder has none.
+fn id_column(table: TableName) -> Option<&'static str> {
+    match table {
+        TableName::Trials | TableName::Methods | TableName::Timings => Some(TRIAL),
+        TableName::Summary => Some("point"),
+        TableName::Ladder => None,
+    }
 }
 
 impl Selection {
@@ -52,6 +64,8 @@ impl Selection {
             let used = formula.as_ref().map_or(vec![column.name.as_str()], Expression::names);
             names.extend(used.into_iter().map(String::from));
         }
+        let shared = tables.shared_graphs();
+        names.extend(id_column(source).filter(|_| !shared.is_empty()).map(String::from));
         // A table without columns would have no rows.
         names.extend(all.first().filter(|_| names.is_empty()).map(|column| column.name.clone()));
         names.sort();
@@ -61,7 +75,7 @@ impl Selection {
         if table.is_empty() {
             return Err(format!("the table `{}` has no rows", source.name()));
         }
-        let mut selection = Self { table, source, variants: Vec::new(), parameters, terms };
+        let mut selection = Self { table, source, variants: Vec::new(), parameters, terms, shared };
         selection.compute();
         query.against.iter().try_for_each(|against| selection.pair(against))?;
         let kept = query.filter.mask(&selection.table, "where")?;
@@ -98,6 +112,40 @@ impl Selection {
         let pooled: Vec<_> = pooled.cloned().collect();
         self.columns(&pooled).iter().for_each(|column| meaning::record(about, column));
         about.record("pooled", pooled);
+    }
+
+    /// Leaves in each group one row for a graph that several grid points share, since its copies are
+    /// no independent trials. It is an error if they differ in a column that one of `keys` names.
+    pub fn count_once(
+        &self,
+        groups: &mut [Group],
+        keys: &[&str],
+        about: &mut About,
+    ) -> Result<(), String> {
+        let id = id_column(self.source).filter(|_| !self.shared.is_empty());
+        let Some(ids) = id.and_then(|id| self.table.texts(id)) else { return Ok(()) };
+        // Each copy, and the row that it repeats.
+        let mut copies = Vec::new();
+        for group in groups {
+            let mut firsts = HashMap::new();
+            group.rows.retain(|&row| {
+                let (point, repeat) = ids[row].split_once('-').unwrap_or((ids[row], ""));
+                let Some(&graphs) = self.shared.get(point) else { return true };
+                let first = *firsts.entry((graphs, repeat)).or_insert(row);
+                copies.extend((first != row).then_some([row, first]));
+                first == row
+            });
+        }
+        for (_, Column { name, .. }) in self.numeric(keys)? {
+            let values = self.table.numbers(&name);
+            if copies.iter().any(|&[a, b]| values[a].total_cmp(&values[b]).is_ne()) {
+                return Err(format!(
+                    "it pools grid points that share their graphs but differ in `{name}`: keep them apart, or choose one with `where`"
+                ));
+            }
+        }
+        about.record("repeats", (!copies.is_empty()).then_some("dropped"));
+        Ok(())
     }
 
     /// Adds the columns of the formulas.

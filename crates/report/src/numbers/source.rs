@@ -3,6 +3,7 @@
 use super::filter::Filter;
 use crate::tables::{Table, TableName};
 use graph::Points;
+use std::collections::HashMap;
 use theory::{Claim, Column};
 
 pub trait Tables: Sync {
@@ -17,6 +18,9 @@ pub trait Tables: Sync {
 
     /// The names of the experiment's methods, each once.
     fn methods(&self) -> Vec<String>;
+
+    /// See [`experiment::Grid::shared_graphs`].
+    fn shared_graphs(&self) -> HashMap<String, usize>;
 
     /// One for each grid point and method, and a table with the swept keys of each. Those that
     /// `filter` refuses may be left out.

@@ -140,10 +140,13 @@ impl Wording<'_> {
         self.group(&names, &cells)
     }
 
-    /// The sentence on parameters whose values are not kept apart.
+    /// The sentences on parameters whose values are not kept apart.
     pub fn pooled_note(&self) -> Text {
         let names = listed(self.about.fact("pooled").iter().map(|name| self.symbol(name)));
-        if names.is_empty() { names } else { Text::from("Pooled over ") + names + "." }
+        let pooled = (!names.is_empty()).then(|| Text::from("Pooled over ") + names + ".");
+        let once = (!self.about.fact("repeats").is_empty())
+            .then(|| Text::from("A graph that several grid points share counts once."));
+        Text::join(pooled.into_iter().chain(once), " ")
     }
 
     /// The sentences on trials without a value, from each column, their number, and whether it is

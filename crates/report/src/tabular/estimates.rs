@@ -66,8 +66,9 @@ impl TableSpec {
         let data = Selection::load(&self.query(), tables, true, &mut about)?;
         let rows = [self.rows(), data.variants.clone()].concat();
         let keys = [rows.clone(), list(&self.columns)].concat();
-        let (groups, values) = (data.table.groups(&keys), data.numeric(&["values"])?);
+        let (mut groups, values) = (data.table.groups(&keys), data.numeric(&["values"])?);
         data.record_pooled(&groups, &mut about);
+        data.count_once(&mut groups, &["values"], &mut about)?;
         about.record("rows", rows);
 
         let mut cells = Vec::new();

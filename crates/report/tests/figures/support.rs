@@ -6,7 +6,7 @@ use report::figure::{Drawing, FigureSpec};
 use report::numbers::{Coordinates, Embedding, Filter, Tables};
 use report::tables::{Rows, Table, TableName};
 use serde::de::DeserializeOwned;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use theory::{Claim, Column, Kind, Role, STATEMENTS};
 
 #[derive(Default)]
@@ -76,6 +76,10 @@ impl Tables for Synthetic {
     fn methods(&self) -> Vec<String> {
         let groups = self.methods.iter().flat_map(|table| table.groups(&["method".into()]));
         groups.map(|group| group.key[0].to_string()).collect()
+    }
+
+    fn shared_graphs(&self) -> HashMap<String, usize> {
+        HashMap::new()
     }
 
     fn embeddings(&self, _: Coordinates, _: &Filter) -> Result<(Table, Vec<Embedding>), String> {
