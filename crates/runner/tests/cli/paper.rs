@@ -131,3 +131,17 @@ fn two_values_on_one_graph_are_not_pooled() {
     s.ok("plot a --config f.toml");
     assert_close(s.table("a/f.csv")[0].number("value"), 453.0, 0.0, "the largest value");
 }
+
+#[test]
+fn a_graph_without_the_baseline_is_not_compared() {
+    let s = Scratch::with(
+        "e.toml",
+        "trials = 12\ntheory = false\nmethods = ['ellipsoid', 'qr']
+         figure = [{ kind = 'line', x = 'k', y = 'n' }]
+         table = [{ name = 't', values = 'exact', columns = 'k', against = { method = 'qr', k = 2 } }]
+         [graph]\nmodel = 'ring-of-cliques'\nk = [2, 3]\ncluster_size = 5",
+    );
+    s.run("e.toml --out a").exits(1).says("`against`: it fits no row of trial");
+    s.ok("e.toml --out a --set table.t.where.k=2");
+    assert_eq!(s.column("a/t.csv", "pairs"), ["12", ""]);
+}
