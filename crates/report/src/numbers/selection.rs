@@ -77,8 +77,8 @@ impl Selection {
         }
         let mut selection = Self { table, source, variants: Vec::new(), parameters, terms, shared };
         selection.compute();
-        query.against.iter().try_for_each(|against| selection.pair(against))?;
         let kept = query.filter.mask(&selection.table, "where")?;
+        query.against.iter().try_for_each(|against| selection.pair(against, &kept))?;
         selection.table.retain(&kept).map_err(|error| error.to_string())?;
         selection.variants = selection.unasked(query);
 
@@ -166,17 +166,22 @@ impl Selection {
         }
     }
 
-    /// Adds [`IS_BASELINE`], and [`of_baseline`] for each measured column.
-    fn pair(&mut self, against: &Filter) -> Result<(), String> {
+    /// Adds [`IS_BASELINE`], and [`of_baseline`] for each measured column. Each row that is `kept`
+    /// needs a partner.
+    fn pair(&mut self, against: &Filter, kept: &[bool]) -> Result<(), String> {
         let is_baseline = against.mask(&self.table, "against")?;
         let mut partners = vec![None; self.table.len()];
-        for Group { rows, .. } in self.table.groups(&[TRIAL.into()]) {
+        for Group { key, rows } in self.table.groups(&[TRIAL.into()]) {
             let mut candidates = rows.iter().filter(|&&row| is_baseline[row]);
             let partner = candidates.next().copied();
             if candidates.next().is_some() {
                 let example = "{ method = \"ellipsoid\", refine = false }";
                 let message =
                     format!("it fits several methods or settings: name one, as in {example}");
+                return Err(at("against")(message).into());
+            } else if partner.is_none() && rows.iter().any(|&row| kept[row]) {
+                let advice = "name only a method and its settings, and choose graphs with `where`";
+                let message = format!("it fits no row of trial {}: {advice}", key[0]);
                 return Err(at("against")(message).into());
             }
             rows.iter().for_each(|&row| partners[row] = partner);
