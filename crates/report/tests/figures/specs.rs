@@ -72,3 +72,17 @@ fn a_caption_names_the_bands() {
          Below: the median ARI (with the range from 10% to 90% of trials)."
     );
 }
+
+#[test]
+fn a_caption_names_no_band_that_the_numbers_lack() {
+    let csv = "k,quantity,value,low,high,count,missing,bin_from,bin_to,about
+2,ari,0.5,,,3,0,,,below=nmi;kind=line;x=k;y=ari;found.quantities=ari|nmi;found.x=values
+2,nmi,0.5,0.4,0.6,3,0,,,
+";
+    let drawing =
+        restyle("kind = 'line', x = 'k', y = 'ari', below = 'nmi'", csv.as_bytes()).unwrap();
+    assert_says(
+        &drawing,
+        "The median ARI against clusters k. Below: the median NMI (with the range from 10% to 90% of trials).",
+    );
+}
