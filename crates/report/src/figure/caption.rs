@@ -1,7 +1,7 @@
 //! What a caption says about a figure, before the notes of its drawing.
 
 use super::axes::span;
-use super::curve_numbers::{is_binned, points};
+use super::curve_numbers::{Point, is_binned, points};
 use super::spec::{FigureSpec, Kind, Statistic};
 use crate::numbers::keys::{Label, list};
 use crate::numbers::meaning::{CLAIMS, claim_of, concludes, is_ratio};
@@ -95,6 +95,12 @@ pub fn sentences(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
     sentences
 }
 
+fn points_of(sheet: &Sheet, quantity: &str) -> Vec<Point> {
+    let (points, parts) = (points(sheet), sheet.split(&[], &[]));
+    let own = parts.into_iter().filter(|part| part.quantity == quantity);
+    own.flat_map(|part| part.rows).map(|row| points[row]).collect()
+}
+
 /// The statistics of some quantities, and what their bands are.
 fn summary(spec: &FigureSpec, sheet: &Sheet, names: &[String], is_main: bool) -> Text {
     let (wording, points) = (spec.wording(sheet), points(sheet));
@@ -118,7 +124,9 @@ fn summary(spec: &FigureSpec, sheet: &Sheet, names: &[String], is_main: bool) ->
             false => listed(run.iter().map(|name| wording.phrase(name))),
         };
         let article = if is_main && index == 0 { "The " } else { "the " };
-        Text::from(article) + what + labels + if spec.bands == Some(false) { "" } else { band }
+        let mut own = run.iter().flat_map(|name| points_of(sheet, name));
+        let has_bands = spec.bands != Some(false) && own.any(|point| !point.band[0].is_nan());
+        Text::from(article) + what + labels + if has_bands { band } else { "" }
     };
     listed(
         names
@@ -130,17 +138,9 @@ fn summary(spec: &FigureSpec, sheet: &Sheet, names: &[String], is_main: bool) ->
 
 /// How many trials a point of a curve has, and which are in none.
 pub fn curve_notes(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
-    let (wording, points, parts) = (spec.wording(sheet), points(sheet), sheet.split(&[], &[]));
-    let points_of = |name: &str| -> Vec<_> {
-        parts
-            .iter()
-            .filter(|it| it.quantity == name)
-            .flat_map(|it| &it.rows)
-            .map(|&row| points[row])
-            .collect()
-    };
+    let wording = spec.wording(sheet);
     let (ys, mut notes) = (spec.ys(), Vec::new());
-    let first = points_of(&ys[0]);
+    let first = points_of(sheet, &ys[0]);
     if let Some([least, most]) = span(first.iter().map(|it| it.count), Scale::Linear) {
         let from = if least < most { format!("{least} to ") } else { String::new() };
         let note = format!("A point has {from}{}.", counted(most, "trial"));
@@ -168,7 +168,7 @@ pub fn curve_notes(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
     let drawn = ys.iter().map(|it| (it, true)).chain(below.iter().map(|it| (it, false)));
     notes.push(wording.missing_note(drawn.map(|(name, is_main)| {
         let is_share = spec.statistic_of(&wording.column(name), is_main) == Statistic::Share;
-        (name.as_str(), points_of(name).iter().map(|it| it.missing).sum(), is_share)
+        (name.as_str(), points_of(sheet, name).iter().map(|it| it.missing).sum(), is_share)
     })));
     notes
 }
