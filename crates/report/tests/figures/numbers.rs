@@ -239,3 +239,15 @@ fn text_stays_text_in_the_csv_and_on_the_way_back() {
     assert!(String::from_utf8_lossy(&csv).contains("\n'=1+1,01,"));
     assert_eq!(restyle(keys, &csv).unwrap().files(), draw(keys, &tables).files());
 }
+
+#[test]
+fn values_that_differ_by_rounding_share_a_bin_of_their_own_size() {
+    let size = 0.000451_f64;
+    for sizes in [[size; 3], [size.next_down(), size, size.next_up()]] {
+        let tables = Synthetic::of(df!("size" => sizes).unwrap());
+        let rows =
+            csv_rows("kind = 'histogram', x = 'size'", &tables, ["bin_from", "bin_to", "count"]);
+        let bins = rows.into_iter().map(|row| row.map(|cell| cell.parse::<f64>().unwrap()));
+        assert_eq!(Vec::from_iter(bins), [[0.00044, 0.00046, 3.0]]);
+    }
+}
