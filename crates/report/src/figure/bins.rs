@@ -9,6 +9,8 @@ use theory::Column;
 const DEFAULT_COUNT: usize = 24;
 /// The significant digits of statistics and of bins' edges.
 pub const DIGITS: usize = 10;
+/// Values within this share of their size are binned as one value: narrower bins would have equal edges.
+const LEAST_SPAN: f64 = 1e-6;
 /// No expression has this name.
 const INDEX: &str = "<bin>";
 
@@ -22,10 +24,15 @@ impl Bins {
     /// About `count` bins at most, of a round width. Whole numbers get a whole width.
     pub fn new(values: &[f64], scale: Scale, count: Option<usize>) -> Self {
         let [low, high] = span(values.iter().copied(), scale).unwrap_or([1.0; 2]);
-        let length = scale.forward(high) - scale.forward(low);
-        let most = count.unwrap_or(DEFAULT_COUNT) as f64 / if length > 0.0 { length } else { 1.0 };
-        let power = libm::exp10(libm::log10(most).floor());
         let is_counted = scale == Scale::Linear && are_whole(values);
+        let size = low.abs().max(high.abs());
+        let length = match scale {
+            _ if high - low > LEAST_SPAN * size => scale.forward(high) - scale.forward(low),
+            Scale::Linear if !is_counted => size,
+            _ => 1.0,
+        };
+        let most = count.unwrap_or(DEFAULT_COUNT) as f64 / length;
+        let power = libm::exp10(libm::log10(most).floor());
         let round: &[f64] = match scale {
             Scale::Log => &[8.0, 6.0, 5.0, 4.0, 3.0, 2.0],
             Scale::Linear if is_counted => &[5.0, 2.0],
