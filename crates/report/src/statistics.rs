@@ -136,4 +136,13 @@ mod tests {
         }
         assert!((student_point(100_000) - Z).abs() < 1e-4);
     }
+
+    #[test]
+    fn student_points_stay_accurate_for_millions_of_trials() {
+        for (freedom, point) in
+            [(10_001, 1.960_201_216), (1_000_000, 1.959_966_357), (10_000_000, 1.959_964_222)]
+        {
+            assert!((student_point(freedom) - point).abs() < 1e-9, "{freedom}");
+        }
+    }
 }
