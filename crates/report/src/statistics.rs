@@ -43,9 +43,17 @@ pub fn mean_and_margin(values: &[f64]) -> (f64, f64) {
     (mean, student_point(values.len().saturating_sub(1)) * deviation / (values.len() as f64).sqrt())
 }
 
-/// The 97.5% point of Student's distribution.
+/// The 97.5% point of Student's distribution. With much freedom statrs' inverse loses its digits and
+/// at last does not return, but there the expansion in 1/ν is right to 1e-11.
 fn student_point(freedom: usize) -> f64 {
-    StudentsT::new(0.0, 1.0, freedom as f64).map_or(f64::NAN, |law| law.inverse_cdf(0.975))
+    let nu = freedom as f64;
+    if nu > 1e4 {
+        let (third, fifth) = (Z * Z * Z, Z * Z * Z * Z * Z);
+        return Z
+            + (third + Z) / (4.0 * nu)
+            + (5.0 * fifth + 16.0 * third + 3.0 * Z) / (96.0 * nu * nu);
+    }
+    StudentsT::new(0.0, 1.0, nu).map_or(f64::NAN, |law| law.inverse_cdf(0.975))
 }
 
 /// The two-sided p-value of Student's test that paired differences have mean 0. It is 1 if all are
