@@ -138,3 +138,14 @@ fn an_earlier_finding_is_set_aside() {
         assert_eq!(s.read(&format!("x/earlier/{number}/graph.tsv")), graph);
     }
 }
+
+#[test]
+fn a_variable_that_follows_a_swept_key_is_no_constant() {
+    let s = Scratch::with(
+        "e.toml",
+        "[vars]\nlimit = 'cross_weight'
+         [graph]\nk = 2\ncluster_size = 4\np_in = 1\np_out = 0.3\ncross_weight = [1e-6, 1]
+         [[conjecture]]\nname = 'c'\nconclusion = 'phi_partition <= limit'",
+    );
+    s.refuses("search e.toml --statement c --evaluations 100 --out x", "`limit`");
+}
