@@ -64,7 +64,7 @@ impl Point {
 
 pub struct Grid {
     pub parameters: Vec<Column>,
-    /// The variables that no graph depends on, and that therefore mean the same for any graph.
+    /// The variables that have one value and that no graph depends on, so that they mean the same for any graph.
     pub constants: Vec<String>,
     /// The parameters that the experiment varies, not counting those that follow from others.
     pub swept: Vec<String>,

@@ -42,14 +42,16 @@ impl<'a> GridReader<'a> {
                 .error(format!("`{}` varies, but no graph depends on it", unused.name)));
         }
         let parameters = self.parameters(&variables, &all_axes)?;
-        let constants = free_variables(&all_axes, &variables);
-        let mut grid = Grid { parameters, constants, swept: Vec::new(), points: Vec::new() };
+        let mut grid =
+            Grid { parameters, constants: Vec::new(), swept: Vec::new(), points: Vec::new() };
         for (index, (block, axes)) in blocks.iter().zip(&all_axes).enumerate() {
             let trials = block.or("trials", trials, |node| node.whole(1, MAX_TRIALS as u64))?;
             self.add_block(&mut grid, (index, block), axes, trials as usize)?;
         }
         join_equal_points(&mut grid.points);
         grid.swept = find_swept(&grid, &all_axes);
+        let free = free_variables(&all_axes, &variables);
+        grid.constants = free.into_iter().filter(|name| !varies(&grid, name)).collect();
         match grid.trial_count() {
             ..=MAX_TRIALS => Ok(grid),
             count => Err(top
@@ -221,18 +223,18 @@ fn join_equal_points(points: &mut Vec<Point>) {
     }
 }
 
+fn varies(grid: &Grid, name: &str) -> bool {
+    let differs = |at: usize| grid.points.iter().any(|it| it.cells[at] != grid.points[0].cells[at]);
+    grid.parameter(name).is_some_and(differs)
+}
+
 /// Keys with several values in one block, and before them what tells the blocks apart.
 fn find_swept(grid: &Grid, all_axes: &[Vec<Axis>]) -> Vec<String> {
-    let varies = |name: &&str| {
-        let differs =
-            |at: usize| grid.points.iter().any(|it| it.cells[at] != grid.points[0].cells[at]);
-        grid.parameter(name).is_some_and(differs)
-    };
     let axes = || all_axes.iter().flatten();
     let is_paired = |name: &str| axes().any(|axis| axis.name == name && axis.follows_file);
     let constants = axes().filter(|axis| axis.terms.len() == 1 && axis.terms[0].names().is_empty());
     let candidates = ["label", "model"].into_iter().chain(constants.map(|axis| axis.name.as_str()));
-    let between_blocks = candidates.filter(|name| !is_paired(name)).find(varies);
+    let between_blocks = candidates.filter(|name| !is_paired(name)).find(|name| varies(grid, name));
     let (listed, mut seen) =
         (axes().filter(|it| it.is_swept).map(|it| it.name.as_str()), HashSet::new());
     between_blocks
