@@ -117,3 +117,13 @@ fn points_whose_clusters_take_turns_are_sampled_fairly() {
     let found = s.json("cluster p.csv --points -k 3 --method subset");
     assert!(found["converged"] == true && found["smallest_cluster"] == 4000);
 }
+
+#[test]
+fn a_large_graph_is_not_drawn_even_if_its_labels_are_passed_over() {
+    let point = |i: usize| format!("{},{},{}\n", i % 2 * 100, i / 2, ["a", "b"][i % 2]);
+    let s = Scratch::with("p.csv", &format!("x,y,c\n{}", String::from_iter((0..202).map(point))));
+    s.refuses(
+        "check p.csv --points --labels c -k 2 --effort 0 --draw g.svg",
+        "at most 200 vertices",
+    );
+}
