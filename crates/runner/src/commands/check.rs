@@ -56,7 +56,8 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
         note(
             "-k asks for the best partition: to judge the file's labels, give --labels without -k",
         );
-    } else if draw.is_some() && sample.graph.vertex_count() > MAX_VERTICES {
+    }
+    if draw.is_some() && sample.graph.vertex_count() > MAX_VERTICES {
         return Err(Error::input(format!(
             "--draw takes at most {MAX_VERTICES} vertices: try `cluster --plot`"
         )));
