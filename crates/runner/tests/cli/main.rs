@@ -17,6 +17,8 @@ mod outputs;
 mod paper;
 mod parts;
 mod plot;
+#[cfg(target_os = "linux")]
+mod progress;
 mod quantities;
 mod refusals;
 mod resume;
