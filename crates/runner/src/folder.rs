@@ -2,7 +2,7 @@
 
 use crate::config::Study;
 use crate::manifest::Manifest;
-use crate::text::{note, print_line, progress_bar};
+use crate::text::{note, print_line, progress_bar, spinner, spinning};
 use experiment::search::{Finding, Search, Searcher};
 use experiment::store::{Folder, MANIFEST, Store, Writer};
 use experiment::{Registry, Result, Status};
@@ -41,11 +41,14 @@ pub fn set_finding_aside(folder: &Folder) -> Result<()> {
 
 /// Writes everything, and prints the closing table.
 pub fn publish(folder: &Folder, study: &Study, manifest: &Manifest) -> Result<Status> {
-    let (store, stored) = (Store::open(&[&folder.path])?, manifest.stored());
+    let (store, stored) =
+        (spinning("reading", || Store::open(&[&folder.path]))?, manifest.stored());
     let findings = search(folder, study, &store)?;
+    let bar = spinner("writing tables and figures");
     let results = Results::new(study.reader(&store, &stored))?;
     let Published { status, text, fault } =
         report::publish::publish(folder, &results, &study.figures, &findings, &manifest.arguments)?;
+    bar.finish_and_clear();
     print_line(text)?;
     fault.iter().for_each(|error| note(format!("error: {error}")));
     note_rescued(folder);

@@ -1,7 +1,7 @@
 //! Text for people.
 
 use experiment::{AtPath, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use std::io::Write;
 use std::time::Duration;
 
@@ -25,18 +25,35 @@ pub fn note(text: impl std::fmt::Display) {
 
 /// On a terminal only. It goes when it is dropped.
 pub fn progress_bar(total: u64, what: String) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%, {eta} left {msg}");
-    let bar = ProgressBar::new(total).with_finish(ProgressFinish::AndClear).with_prefix(what);
-    bar.with_style(style.expect("a valid template"))
+    start(
+        ProgressBar::new(total).with_message(what),
+        "{msg} {wide_bar} {percent}% ({elapsed}{left})",
+    )
 }
 
 /// The same for work of unknown length.
 pub fn spinner(what: &'static str) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{spinner} {msg} ({elapsed})").expect("a valid template");
-    let bar = ProgressBar::new_spinner().with_style(style).with_message(what);
+    start(ProgressBar::new_spinner().with_message(what), "{spinner} {msg} ({elapsed})")
+}
+
+/// Shows a spinner during `work`, which must print nothing.
+pub fn spinning<T>(what: &'static str, work: impl FnOnce() -> T) -> T {
+    let _bar = spinner(what);
+    work()
+}
+
+/// Draws the bar at once and keeps its clock going, since one step may take minutes.
+fn start(bar: ProgressBar, template: &str) -> ProgressBar {
+    let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        if state.pos() > 0 {
+            let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
+    let style = ProgressStyle::with_template(template).expect("a valid template");
+    let bar = bar.with_style(style.with_key("left", left)).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
+        bar.tick();
         bar.enable_steady_tick(Duration::from_millis(200));
     }
-    bar.with_finish(ProgressFinish::AndClear)
+    bar
 }

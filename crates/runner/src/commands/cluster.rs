@@ -67,6 +67,7 @@ pub fn execute(arguments: &Arguments, registry: &Registry) -> Result<Status> {
     if let (Some(path), Some(format), Some(saved), Some(partition)) =
         (plot, format, &outcome.arrays, &outcome.labels)
     {
+        let _bar = spinner("drawing");
         let figure = report::figure::cluster_plot(&sample.graph, partition, &saved.vectors);
         std::fs::write(path, figure.render(format)).writing(path)?;
     }

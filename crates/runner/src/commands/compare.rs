@@ -1,7 +1,7 @@
 //! `runner compare`
 
 use crate::manifest::Manifest;
-use crate::text::print_line;
+use crate::text::{print_line, spinning};
 use experiment::{Error, Result, Status};
 use std::path::PathBuf;
 
@@ -27,7 +27,8 @@ pub fn execute(Arguments { first, second, tolerance }: &Arguments) -> Result<Sta
     let versions =
         [Manifest::read(first)?, Manifest::read(second)?].map(|it| it.map(|it| it.numerics));
     let of_one_version = versions[0].is_some() && versions[0] == versions[1];
-    let (mut lines, agree) = report::compare([first, second], *tolerance, of_one_version)?;
+    let (mut lines, agree) =
+        spinning("comparing", || report::compare([first, second], *tolerance, of_one_version))?;
     lines.push(if agree { "The runs agree." } else { "The runs differ." }.into());
     print_line(lines.join("\n"))?;
     Ok(if agree { Status::Done } else { Status::Failed })

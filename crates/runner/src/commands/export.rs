@@ -2,7 +2,7 @@
 
 use crate::config::Study;
 use crate::outputs::write_new;
-use crate::text::note;
+use crate::text::{note, progress_bar};
 use experiment::{
     AtPath, Draw, Error, Experiment, Failure, Judged, Point, Registry, Result, Status,
 };
@@ -58,10 +58,12 @@ pub fn execute(
     let mut seen = std::collections::HashSet::new();
     trials.retain(|(point, repeat)| seen.insert((&point.id, *repeat)));
     let is_single = matches!(&ids[..], [id] if experiment.grid.find(id).is_some());
+    let bar = progress_bar(trials.len() as u64, "exporting".into());
     let write = |&(point, repeat): &(&Point, usize)| {
         let folder = if is_single { out.clone() } else { out.join(point.trial_id(repeat)) };
         let [graph, partition] = files(experiment, point, repeat).writing(&folder)?;
         write_new(&folder, &[("graph.tsv", &graph), ("partition.tsv", &partition)])
+            .map(|()| bar.inc(1))
     };
     // Large graphs go one at a time, so that they fit in memory.
     let fits = |(point, _): &(&Point, usize)| {
@@ -73,6 +75,7 @@ pub fn execute(
     } else {
         trials.iter().try_for_each(write)
     }?;
+    bar.finish_and_clear();
     let place = if is_single { String::new() } else { format!("{} folders in ", trials.len()) };
     note(format!("wrote graph.tsv and partition.tsv in {place}{}", out.display()));
     Ok(Status::Done)

@@ -2,7 +2,7 @@
 
 use crate::folder::{prepare, publish};
 use crate::manifest::Manifest;
-use crate::text::note;
+use crate::text::{note, spinner, spinning};
 use experiment::store::{Folder, Store};
 use experiment::{Error, Registry, Result, Status};
 use std::collections::BTreeMap;
@@ -56,11 +56,13 @@ pub fn execute(Arguments { shards, out }: &Arguments, registry: &Registry) -> Re
         )));
     }
 
+    let bar = spinner("reading");
     let (store, stored) = (Store::open(&shards)?, first.stored());
     let (study, mut lacking) = (first.study(&store, registry)?, BTreeMap::new());
     for place in study.reader(&store, &stored).lacking() {
         *lacking.entry(place % count).or_insert(0) += 1;
     }
+    bar.finish_and_clear();
     let describe = |(index, trials): (&usize, &usize)| match manifests
         .iter()
         .position(|m| m.shard.map_or(0, |s| s.index) == *index)
@@ -82,7 +84,7 @@ pub fn execute(Arguments { shards, out }: &Arguments, registry: &Registry) -> Re
         );
     }
     prepare(&folder, &study, &manifest, registry)?;
-    store.copy_to(out)?;
+    spinning("copying", || store.copy_to(out))?;
     drop(store);
     publish(&folder, &study, &manifest)
 }

@@ -3,7 +3,7 @@
 use crate::config::{Node, Source, figures};
 use crate::folder::note_rescued;
 use crate::manifest::Manifest;
-use crate::text::note;
+use crate::text::{note, spinner};
 use experiment::store::{Folder, Store};
 use experiment::{Error, Registry, Result, Status};
 use report::publish::{FIGURES, redraw};
@@ -51,6 +51,7 @@ pub fn execute(
         }
         source.set(argument, registry)?;
     }
+    let bar = spinner("reading");
     let (folder, store) = (Folder::claim(path)?, Store::open(&[path])?);
     let stored = match Manifest::read(path)?.filter(|_| !store.is_empty()) {
         Some(manifest) => Some((manifest.study(&store, registry)?, manifest.stored())),
@@ -66,7 +67,9 @@ pub fn execute(
     // A list that was edited by hand may be invalid; --config then replaces it.
     let listed =
         Source::read(&path.join(FIGURES)).and_then(|old| figures::read(&Node::top(&old)?, None));
+    bar.set_message("drawing");
     redraw(&folder, results.as_ref(), &specs, &listed.unwrap_or_default())?;
+    bar.finish_and_clear();
     note_rescued(&folder);
     let count = specs.figures.len() + specs.tables.len();
     note(format!("figures and tables redrawn in {}: {count}", path.display()));

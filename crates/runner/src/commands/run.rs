@@ -3,7 +3,7 @@
 use crate::config::Study;
 use crate::folder::{prepare, publish};
 use crate::manifest::Manifest;
-use crate::text::{note, print_line, progress_bar};
+use crate::text::{note, print_line, progress_bar, spinner, spinning};
 use experiment::store::{Folder, Store, Writer};
 use experiment::sweep::{self, Estimate, Shard, Sweep};
 use experiment::{Error, Registry, Result, Status};
@@ -95,14 +95,17 @@ impl Arguments {
         let (Study { experiment, derivation, .. }, name) = (study, config.display());
         let manifest = Manifest::new(study, self.remake(config, study), self.shard);
         let folder = (!self.dry_run).then(|| Folder::claim(out)).transpose()?;
+        let bar = spinner("reading");
         folder.iter().filter(|_| self.fresh).try_for_each(Folder::clear)?;
         let store = if self.fresh { Store::default() } else { Store::open(&[out])? };
         let sweep = Sweep::new(experiment, derivation, &store, manifest.versions(), self.shard);
+        bar.finish_and_clear();
         let (left, all) = (sweep.trials_left(), experiment.grid.trial_count());
         let Some(folder) = folder else {
             let points = experiment.grid.points.len();
             print_line(format!("{name}: {all} trials at {points} grid points, {left} to compute"))?;
-            return print_estimate(sweep.estimate()?).map(|()| Status::Done);
+            return print_estimate(spinning("estimating", || sweep.estimate())?)
+                .map(|()| Status::Done);
         };
         prepare(&folder, study, &manifest, registry)?;
         note(format!("{name}: {left} of {all} trials to compute"));

@@ -1,6 +1,6 @@
 //! `--save DIR`: the arrays of one graph as CSV, at full precision.
 
-use crate::text::note;
+use crate::text::{note, spinner};
 use experiment::single::{Outcome, Saved};
 use experiment::store::free_place;
 use experiment::{AtPath, Data, Error, Result};
@@ -65,9 +65,11 @@ pub fn write(folder: &Path, data: &Data, outcome: &Outcome) -> Result<()> {
         }
         note(format!("the arrays that were there are now in {}", earlier.display()));
     }
+    let bar = spinner("saving");
     for (path, table) in paths.iter().zip(tables) {
         table.map(|(count, series)| write_table(path, count, &series)).transpose()?;
     }
+    bar.finish_and_clear();
     note(format!("saved the arrays in {}", folder.display()));
     Ok(())
 }

@@ -5,6 +5,7 @@ use super::grid::{GridReader, MAX_TRIALS};
 use super::node::Node;
 use super::source::Source;
 use super::{figures, methods, searches};
+use crate::text::{note, spinning};
 use experiment::search::Search;
 use experiment::store::{FORMAT, Store};
 use experiment::{Derivation, Experiment, Files, Reader, Registry, Result, Schema, Stored};
@@ -29,8 +30,9 @@ impl Study {
         let mut source = Source::read(path)?;
         overrides.iter().try_for_each(|argument| source.set(argument, registry))?;
         let files = Files { folder: path.parent().unwrap_or(path).into(), ..Files::default() };
-        let mut experiment = read_experiment(&source, files, registry, FORMAT)?;
-        experiment.files.notes.iter().for_each(crate::text::note);
+        let mut experiment =
+            spinning("reading", || read_experiment(&source, files, registry, FORMAT))?;
+        experiment.files.notes.iter().for_each(note);
         if experiment.title.is_empty() {
             experiment.title = path.file_stem().unwrap_or_default().to_string_lossy().into();
         }
