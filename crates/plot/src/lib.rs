@@ -51,7 +51,6 @@ mod output;
 mod paint;
 mod paragraph;
 mod range;
-mod rounding;
 mod scale;
 mod style;
 #[cfg(test)]
@@ -64,7 +63,6 @@ pub use figure::{
 };
 pub use names::{colour_named, dash_named, fill_named, legend_place_named, marker_named};
 pub use output::format::Format;
-pub use rounding::rounded;
 pub use scale::Scale;
 pub use style::{Colour, Fill, Marker, Style};
 pub use text::label::Text;

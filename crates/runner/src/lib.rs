@@ -13,4 +13,3 @@ mod text;
 
 pub use cli::{main, main_with};
 pub use plot as draw;
-pub use report::{figure, statistics};

@@ -44,10 +44,6 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    pub fn column_names(&self, table: TableName) -> Vec<String> {
-        self.columns(table).into_iter().map(|column| column.name).collect()
-    }
-
     /// A name that two columns of some table's file would have, and that table.
     pub fn clash(&self) -> Option<(String, TableName)> {
         TableName::ALL.into_iter().find_map(|table| {
