@@ -1,14 +1,13 @@
 //! Bins of equal width on a scale, with an edge at 1 on a log scale and at 0 on a linear one.
 
 use super::axes::span;
+use crate::numbers::sheet::DIGITS;
 use crate::tables::{Group, Table};
 use experiment::rounded;
 use plot::Scale;
 use theory::Column;
 
 const DEFAULT_COUNT: usize = 24;
-/// The significant digits of statistics and of bins' edges.
-pub const DIGITS: usize = 10;
 /// Values within this share of their size are binned as one value: narrower bins would have equal edges.
 const LEAST_SPAN: f64 = 1e-6;
 /// No expression has this name.

@@ -6,7 +6,7 @@ use super::spec::{FigureSpec, Kind, Statistic};
 use crate::numbers::keys::{Label, list};
 use crate::numbers::meaning::{CLAIMS, claim_of, concludes, is_ratio};
 use crate::numbers::sheet::Sheet;
-use crate::numbers::wording::{counted, listed};
+use crate::numbers::wording::{counted, listed, trials_between};
 use plot::{Scale, Text};
 
 /// A bin with fewer trials is marked as thin.
@@ -142,8 +142,7 @@ pub fn curve_notes(spec: &FigureSpec, sheet: &Sheet) -> Vec<Text> {
     let (ys, mut notes) = (spec.ys(), Vec::new());
     let first = points_of(sheet, &ys[0]);
     if let Some([least, most]) = span(first.iter().map(|it| it.count), Scale::Linear) {
-        let from = if least < most { format!("{least} to ") } else { String::new() };
-        let note = format!("A point has {from}{}.", counted(most, "trial"));
+        let note = format!("A point has {}.", trials_between(least, most));
         notes.extend((most > 1.0 && !is_binned(sheet)).then(|| note.into()));
     }
     notes.push(wording.pooled_note());

@@ -1,14 +1,14 @@
 //! The numbers of the kinds `recovery` and `line`: a statistic at each value or bin of x.
 
 use super::axes::natural_scale;
-use super::bins::{Bins, DIGITS, are_whole};
+use super::bins::{Bins, are_whole};
 use super::spec::{FigureSpec, Kind, Statistic, scale_name};
 use crate::numbers::about::About;
 use crate::numbers::keys::list;
 use crate::numbers::meaning::is_ratio;
 use crate::numbers::query::is_set;
 use crate::numbers::selection::{IS_BASELINE, Selection, of_baseline};
-use crate::numbers::sheet::{Draft, Fields, Sheet};
+use crate::numbers::sheet::{DIGITS, Draft, Fields, Sheet};
 use crate::numbers::source::Tables;
 use crate::statistics::{mean_and_margin, quantile, wilson};
 use crate::tables::{Group, TableName};

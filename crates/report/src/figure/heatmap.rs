@@ -1,14 +1,13 @@
 //! The kind `heatmap`: a mean over two swept keys, with boundaries.
 
 use super::axes::{MOST_PANELS, natural_scale};
-use super::bins::DIGITS;
 use super::curve_numbers::count_true;
 use super::spec::FigureSpec;
 use super::styles::{Entry, Form, Styles};
 use crate::numbers::keys::list;
 use crate::numbers::meaning::claim_of;
 use crate::numbers::selection::Selection;
-use crate::numbers::sheet::{Draft, Fields, Sheet};
+use crate::numbers::sheet::{DIGITS, Draft, Fields, Sheet};
 use crate::numbers::source::Tables;
 use experiment::rounded;
 use plot::{Aspect, Axis, Figure, Grid, Layer, Panel, Shape, Style, Text};

@@ -7,6 +7,9 @@ use crate::tables::{Group, Rows, Table};
 use std::ops::Range;
 use theory::{Cell, Column, Kind};
 
+/// The significant digits of statistics and of bins' edges.
+pub const DIGITS: usize = 10;
+
 /// The names and types of a sheet's numbers.
 pub type Fields = &'static [(&'static str, Kind)];
 

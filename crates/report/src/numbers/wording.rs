@@ -39,6 +39,12 @@ pub fn counted(count: f64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1.0 { "" } else { "s" })
 }
 
+/// `2 trials` or `1 to 3 trials`.
+pub fn trials_between(least: f64, most: f64) -> String {
+    let from = if least < most { format!("{least} to ") } else { String::new() };
+    from + &counted(most, "trial")
+}
+
 impl Wording<'_> {
     pub fn column(&self, name: &str) -> Column {
         meaning::column(self.about, name)

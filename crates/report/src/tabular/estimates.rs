@@ -3,7 +3,7 @@
 use super::spec::TableSpec;
 use crate::numbers::keys::list;
 use crate::numbers::selection::{IS_BASELINE, Selection, of_baseline};
-use crate::numbers::sheet::{Draft, Fields, Sheet};
+use crate::numbers::sheet::{DIGITS, Draft, Fields, Sheet};
 use crate::numbers::source::Tables;
 use crate::statistics::{holm, mcnemar, mean_and_deviation, mean_and_margin, paired_t, wilson};
 use crate::tables::Group;
@@ -25,7 +25,6 @@ const FIELDS: Fields = &[
     ("p", Number),
     ("p_holm", Number),
 ];
-const DIGITS: usize = 10;
 
 /// What is printed of one row of the sheet.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use super::estimates::{Estimate, estimates};
 use super::spec::{Spread, TableSpec, Width};
 use crate::numbers::keys::{Label, list};
 use crate::numbers::sheet::Sheet;
-use crate::numbers::wording::{Wording, counted, listed};
+use crate::numbers::wording::{Wording, counted, listed, trials_between};
 use crate::tables::Group;
 use experiment::rounded;
 use plot::Text;
@@ -151,7 +151,6 @@ impl TableSpec {
         };
         let [least, most] =
             [f64::min, f64::max].map(|end| all().map(|it| it.count).fold(f64::NAN, end));
-        let from = if least < most { format!("{least} to ") } else { String::new() };
         let spread = match self.spread.unwrap_or_default() {
             Spread::Sd if most > 1.0 => " ± the standard deviation".into(),
             Spread::Interval => {
@@ -162,7 +161,7 @@ impl TableSpec {
         let fixed = wording.fixed(&self.query().filter);
         let lead = Text::from("The mean of ")
             + labels(&values)
-            + format!(" over {from}{}{spread}", counted(most, "trial"));
+            + format!(" over {}{spread}", trials_between(least, most));
         let mut sentences = vec![self.caption.as_ref().map(Label::text).unwrap_or_default()];
         sentences.extend([Text::join([lead, fixed], ", for ") + ".", wording.pooled_note()]);
         for (word, names) in [("highest", &self.highest), ("lowest", &self.lowest)] {
