@@ -64,7 +64,7 @@ impl Point {
 
 pub struct Grid {
     pub parameters: Vec<Column>,
-    /// The variables that no graph depends on, and that therefore mean the same for any graph.
+    /// The variables that have one value and that no graph depends on, so that they mean the same for any graph.
     pub constants: Vec<String>,
     /// The parameters that the experiment varies, not counting those that follow from others.
     pub swept: Vec<String>,
@@ -84,6 +84,18 @@ impl Grid {
             *count = point.trials.max(*count);
         }
         self.trial_count() - distinct.values().sum::<usize>()
+    }
+
+    /// The id of each point that has the graphs of another, with a number that all such points share.
+    pub fn shared_graphs(&self) -> HashMap<String, usize> {
+        let (mut firsts, mut shared) = (HashMap::new(), HashMap::new());
+        for (at, point) in self.points.iter().enumerate() {
+            let first = *firsts.entry(&point.generator.identity).or_insert(at);
+            if first != at {
+                shared.extend([first, at].map(|it| (self.points[it].id.clone(), first)));
+            }
+        }
+        shared
     }
 
     pub fn parameter(&self, name: &str) -> Option<usize> {

@@ -39,6 +39,12 @@ pub fn counted(count: f64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1.0 { "" } else { "s" })
 }
 
+/// `2 trials` or `1 to 3 trials`.
+pub fn trials_between(least: f64, most: f64) -> String {
+    let from = if least < most { format!("{least} to ") } else { String::new() };
+    from + &counted(most, "trial")
+}
+
 impl Wording<'_> {
     pub fn column(&self, name: &str) -> Column {
         meaning::column(self.about, name)
@@ -140,10 +146,13 @@ impl Wording<'_> {
         self.group(&names, &cells)
     }
 
-    /// The sentence on parameters whose values are not kept apart.
+    /// The sentences on parameters whose values are not kept apart.
     pub fn pooled_note(&self) -> Text {
         let names = listed(self.about.fact("pooled").iter().map(|name| self.symbol(name)));
-        if names.is_empty() { names } else { Text::from("Pooled over ") + names + "." }
+        let pooled = (!names.is_empty()).then(|| Text::from("Pooled over ") + names + ".");
+        let once = (!self.about.fact("repeats").is_empty())
+            .then(|| Text::from("A graph that several grid points share counts once."));
+        Text::join(pooled.into_iter().chain(once), " ")
     }
 
     /// The sentences on trials without a value, from each column, their number, and whether it is
