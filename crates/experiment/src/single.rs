@@ -101,11 +101,11 @@ fn problem(sample: &Sample, k: usize, settings: EigenSettings, seed: u64) -> Res
     sample.problem(k, settings, seed).map_err(Error::input)
 }
 
-fn for_theory(next_tolerance: Option<f64>) -> Result<EigenSettings> {
+fn with_tolerance(settings: EigenSettings, next_tolerance: Option<f64>) -> Result<EigenSettings> {
     if next_tolerance.is_some_and(|it| !(1e-12..=1e-3).contains(&it)) {
         return Err(Error::input("the tolerance must be from 1e-12 to 1e-3"));
     }
-    Ok(EigenSettings { next_tolerance, ..EigenSettings::for_theory() })
+    Ok(EigenSettings { next_tolerance, ..settings })
 }
 
 /// For the search for `φ_G(k)`. By default little is spent on it if a partition `is_given`.
@@ -174,7 +174,8 @@ impl Checker {
                 ));
             }
         };
-        let problem = problem(sample, k, for_theory(self.tolerance)?, 0)?;
+        let problem =
+            problem(sample, k, with_tolerance(EigenSettings::for_theory(), self.tolerance)?, 0)?;
         require_at_most_k_components(sample, k)?;
         let checked = Checked::new(sample, &problem, judged, budget, 0).map_err(Error::failed)?;
         let (row, derivation) = (self.row(&checked), &self.derivation);
@@ -309,7 +310,11 @@ pub fn spectrum(
     tolerance: Option<f64>,
     wants_arrays: bool,
 ) -> Result<Outcome> {
-    let problem = problem(sample, k, for_theory(tolerance)?, 0)?;
+    let mut settings = with_tolerance(EigenSettings::for_values(), tolerance)?;
+    if wants_arrays {
+        settings.value_tolerance = 0.0;
+    }
+    let problem = problem(sample, k, settings, 0)?;
     let pairs = problem.eigenpairs().map_err(Error::failed)?;
     let next = spectral::next_eigenvalue(problem.laplacian(), pairs, 0).map_err(Error::failed)?;
     let spectrum = Spectrum { pairs, next };

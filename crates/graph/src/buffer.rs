@@ -5,12 +5,12 @@ use bytemuck::Zeroable;
 use std::ops::Range;
 
 /// The pieces of `values` between consecutive `offsets`, which start at 0.
-pub(crate) fn split<'a, T>(mut values: &'a mut [T], offsets: &[usize]) -> Vec<&'a mut [T]> {
+pub fn split<'a, T>(mut values: &'a mut [T], offsets: &[usize]) -> Vec<&'a mut [T]> {
     offsets.windows(2).filter_map(|piece| values.split_off_mut(..piece[1] - piece[0])).collect()
 }
 
 /// Splits the values of compressed rows into chunks of whole rows.
-pub fn row_chunks<'a, T>(
+pub(crate) fn row_chunks<'a, T>(
     values: &'a mut [T],
     offsets: &[usize],
 ) -> Vec<(Range<usize>, &'a mut [T])> {

@@ -32,6 +32,9 @@ fn find_components(graph: &Graph) -> Partition {
         graph.neighbours(v).take(SAMPLED_EDGES).for_each(|(u, _)| join(&mut parent, u, v));
     }
     let sampled = number_roots(&parent);
+    if sampled.cluster_count() == 1 {
+        return sampled;
+    }
     let giant = first_largest(&sampled.sizes());
     for v in (0..n).filter(|&v| sampled.cluster_of(v) != giant) {
         graph.neighbours(v).for_each(|(u, _)| join(&mut parent, u, v));

@@ -113,9 +113,15 @@ impl Graph {
             order.len() == self.vertex_count() && !position.contains(&u32::MAX),
             "not a permutation"
         );
-        match &self.weights {
+        let permuted = match &self.weights {
             Some(weights) => self.permute_rows(order, &position, weights),
             None => self.permute_rows(order, &position, &vec![(); self.targets.len()]),
+        };
+        // A single component has the same labels in any order.
+        let connected = self.components.get().filter(|it| it.cluster_count() == 1);
+        Self {
+            components: connected.cloned().map_or_else(OnceLock::new, OnceLock::from),
+            ..permuted
         }
     }
 

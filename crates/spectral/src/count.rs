@@ -1,10 +1,9 @@
 //! Counting eigenvalues without computing any.
 
 use crate::laplacian::Laplacian;
-use crate::panel::{lanes, load, store};
+use crate::panel::{Panel, lanes};
 use crate::polynomial::{Damping, Polynomial};
 use crate::projection::Projection;
-use crate::recurrence::Workspace;
 
 /// Probes that share a product: a cache line in single precision.
 const PANEL_WIDTH: usize = 16;
@@ -29,26 +28,26 @@ impl EigenvalueCounter {
     /// If `probes` is 0.
     pub fn new(laplacian: &Laplacian, order: usize, probes: usize, seed: u64) -> Self {
         const W: usize = PANEL_WIDTH;
-        let (n, basis) = (laplacian.size(), &laplacian.basis[..]);
+        let (n, layout) = (laplacian.size(), laplacian.layout());
+        let basis = &layout.basis[..];
         let signs = Projection::Rademacher.matrix(n, probes, graph::random::derive(seed, "probes"));
-        let mut workspace = Workspace::default();
+        let mut panels: [Panel; 2] = Default::default();
         // With Zⱼ = Tⱼ(I − L)·signs, entry 2j − 1 is ⟨Zⱼ, Zⱼ₋₁⟩ and entry 2j is ⟨Zⱼ, Zⱼ⟩.
         let mut overlaps = vec![0.0; order + 2];
         overlaps[0] = n as f64;
         for first in (0..probes).step_by(W) {
-            let [mut current, mut previous, _] =
-                workspace.each_mut().map(|room| room.values::<f32>(n * W));
-            laplacian.gather_panel::<f32, W>(&signs, first, current);
+            let [mut current, mut previous] =
+                panels.each_mut().map(|room| room.rows::<f32, W>(layout.size()));
+            layout.gather_panel::<f32, W>((&signs, first), [1.0; W], current);
             for step in 1..=order.div_ceil(2) {
-                let [mixed, square] = laplacian.sweep::<f32, W, 2>(
+                let [mixed, square] = layout.sweep::<f32, W, 2>(
                     current,
                     previous,
                     #[inline(always)]
                     move |row, own, product, slot| {
-                        let (gain, before) =
-                            if step > 1 { (2.0, load::<f32, W>(slot)) } else { (1.0, [0.0; W]) };
+                        let (gain, before) = if step > 1 { (2.0, *slot) } else { (1.0, [0.0; W]) };
                         let next: [f32; W] = lanes(|i| gain * (own[i] - product[i]) - before[i]);
-                        store(slot, next);
+                        *slot = next;
                         let metric = basis[row] * basis[row];
                         [metric * dot(&next, &own), metric * dot(&next, &next)]
                     },

@@ -2,25 +2,28 @@
 
 use crate::error::SpectralError;
 use crate::interval::Interval;
+use crate::layout::{CACHED_UP_TO, Layout, ROW_COST};
+use crate::panel::kept;
+use graph::random::even_sample;
 use graph::{CHUNK_ROWS, Graph, Sum};
 use rayon::prelude::*;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+const SAMPLED_ROWS: usize = 128;
+/// A row whose squared norm is twice the mean puts eigenvalues outside the bulk. At this multiple they
+/// are well outside, and the rows that were not sampled will put some further out.
+const OUTLYING: f64 = 3.0;
 
 /// `L = S^(-1/2) (D − W) S^(-1/2)` for a diagonal mass `S ≥ D`. Its eigenvalues lie in `[0, 2]`.
-///
-/// Products work on `u = x / basis`, where `(Lu)ᵢ = diagonalᵢ uᵢ − pullᵢ Σⱼ entryᵢⱼ uⱼ`. With unit
-/// weights the basis is `√S`, every entry is 1 and none is stored; otherwise the basis is 1.
 #[derive(Debug)]
 pub struct Laplacian<'g> {
     graph: &'g Graph,
     scale: f64,
     root_mass: Vec<f64>,
-    pub(crate) basis: Vec<f64>,
-    pub(crate) pull: Vec<f64>,
     /// `None` for all ones.
-    pub(crate) diagonal: Option<Vec<f64>>,
-    pub(crate) entries: Option<Vec<f64>>,
-    pub(crate) single_entries: OnceLock<Vec<f32>>,
+    diagonal: Option<Vec<f64>>,
+    pub(crate) layout: OnceLock<Arc<Layout>>,
+    longest_row: usize,
     /// Per vertex, its entry in the unit null vector of its component.
     pub(crate) null_entries: Vec<f64>,
 }
@@ -60,23 +63,16 @@ impl<'g> Laplacian<'g> {
             return Err(SpectralError::IsolatedVertex(vertex));
         }
         let root_mass: Vec<f64> = mass.iter().map(|s| s.sqrt()).collect();
-        let entries = graph.rows().2.map(|weights| scaled_weights(graph, weights, &root_mass));
-        let (basis, pull) = match entries {
-            Some(_) => (vec![1.0; n], vec![1.0; n]),
-            None => (root_mass.clone(), mass.iter().map(|s| s.recip()).collect()),
-        };
+        let null_entries = null_entries(graph, mass, &root_mass);
         let diagonal =
             (mass != degrees).then(|| degrees.iter().zip(mass).map(|(d, s)| d / s).collect());
-        let null_entries = null_entries(graph, mass);
         Ok(Self {
             graph,
             scale: 1.0,
             root_mass,
-            basis,
-            pull,
             diagonal,
-            entries,
-            single_entries: OnceLock::new(),
+            layout: OnceLock::new(),
+            longest_row: graph.rows().0.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0),
             null_entries,
         })
     }
@@ -86,18 +82,35 @@ impl<'g> Laplacian<'g> {
         let permute = |values: &Vec<f64>| {
             order.par_iter().with_min_len(CHUNK_ROWS).map(|&v| values[v]).collect::<Vec<_>>()
         };
-        let root_mass = permute(&self.root_mass);
         Laplacian {
             graph,
             scale: self.scale,
-            basis: permute(&self.basis),
-            pull: permute(&self.pull),
+            root_mass: permute(&self.root_mass),
             diagonal: self.diagonal.as_ref().map(permute),
-            entries: graph.rows().2.map(|weights| scaled_weights(graph, weights, &root_mass)),
-            single_entries: OnceLock::new(),
+            layout: OnceLock::new(),
+            longest_row: self.longest_row,
             null_entries: permute(&self.null_entries),
-            root_mass,
         }
+    }
+
+    /// The usual layout, which is kept.
+    pub(crate) fn layout(&self) -> Arc<Layout> {
+        Arc::clone(kept(&self.layout, || Arc::new(self.new_layout())))
+    }
+
+    /// In a large graph's usual layout each vertex stays near its own place, so that a good order is kept.
+    pub(crate) fn new_layout(&self) -> Layout {
+        let shift = if self.size() <= CACHED_UP_TO { CACHED_UP_TO } else { CHUNK_ROWS }.ilog2();
+        self.layout_by((self.size() >> shift) + 1, |vertex| vertex >> shift)
+    }
+
+    /// A layout that keeps the vertices of each class together.
+    pub(crate) fn layout_by(
+        &self,
+        classes: usize,
+        class_of: impl Fn(usize) -> usize + Sync,
+    ) -> Layout {
+        Layout::new(self.graph, (&self.root_mass, self.diagonal.as_deref()), (classes, class_of))
     }
 
     pub fn graph(&self) -> &'g Graph {
@@ -105,7 +118,7 @@ impl<'g> Laplacian<'g> {
     }
 
     pub fn size(&self) -> usize {
-        self.basis.len()
+        self.root_mass.len()
     }
 
     /// What eigenvalues must be multiplied by to be those of `D − W`; 1 for the other Laplacians.
@@ -126,12 +139,12 @@ impl<'g> Laplacian<'g> {
 
     /// The most neighbours that a vertex has.
     pub(crate) fn longest_row(&self) -> usize {
-        self.graph.rows().0.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0)
+        self.longest_row
     }
 
-    /// The multiply–adds of a filter's step on one vector: one for each arc, and about 8 for each row.
+    /// The multiply–adds of a filter's step on one vector.
     pub(crate) fn product_cost(&self) -> f64 {
-        (2 * self.graph.edge_count() + 8 * self.size()) as f64
+        (2 * self.graph.edge_count() + ROW_COST * self.size()) as f64
     }
 
     /// The operator with the same mass on a subgraph. None of its eigenvalues is above this one's.
@@ -162,38 +175,20 @@ impl<'g> Laplacian<'g> {
         if self.diagonal.is_some() {
             return Interval { low: 0.1, high: Interval::TOP };
         }
-        let sample = (0..self.size()).step_by(self.size() / 64 + 1);
-        let squares = |row| self.off_diagonal(row).map(|(_, entry)| entry * entry).sum::<f64>();
-        let mean = sample.clone().map(squares).sum::<f64>() / sample.count() as f64;
+        let sample = even_sample(self.size(), SAMPLED_ROWS, "bulk").into_iter();
+        let square = |row| self.off_diagonal(row).map(|(_, entry)| entry * entry).sum::<f64>();
+        let squares: Vec<f64> = sample.map(square).collect();
+        let mean = squares.iter().sum::<f64>() / squares.len() as f64;
         let radius = (2.0 * mean.sqrt()).max(0.05);
-        Interval { low: (1.0 - radius).max(0.1), high: Interval::TOP.min(1.0 + radius) }
+        let has_outliers = squares.iter().any(|&square| square > OUTLYING * mean);
+        let high = if has_outliers { Interval::TOP } else { Interval::TOP.min(1.0 + radius) };
+        Interval { low: (1.0 - radius).max(0.1), high }
     }
 }
 
-/// `wᵢⱼ / √(sᵢ sⱼ)`, symmetric to the last bit.
-fn scaled_weights(graph: &Graph, weights: &[f64], root_mass: &[f64]) -> Vec<f64> {
-    let (offsets, targets, _) = graph.rows();
-    let inverse: Vec<f64> = root_mass.iter().map(|root| root.recip()).collect();
-    let mut entries = graph::buffer::zeroed(weights.len());
-    graph::buffer::row_chunks(&mut entries, offsets).into_par_iter().for_each(|(rows, part)| {
-        let base = offsets[rows.start];
-        for row in rows {
-            for arc in offsets[row]..offsets[row + 1] {
-                let (a, b) = (inverse[row], inverse[targets[arc] as usize]);
-                let (small, large) = if a < b { (a, b) } else { (b, a) };
-                part[arc - base] = weights[arc] * large * small;
-            }
-        }
-    });
-    entries
-}
-
-fn null_entries(graph: &Graph, mass: &[f64]) -> Vec<f64> {
-    let (components, totals) = (graph.components(), Sum::by_cluster(graph.components(), mass));
-    components
-        .labels()
-        .iter()
-        .zip(mass)
-        .map(|(&component, s)| s.sqrt() / totals[component as usize].sqrt())
-        .collect()
+fn null_entries(graph: &Graph, mass: &[f64], root_mass: &[f64]) -> Vec<f64> {
+    let components = graph.components();
+    let totals: Vec<f64> = Sum::by_cluster(components, mass).into_iter().map(f64::sqrt).collect();
+    let roots = components.labels().iter().zip(root_mass);
+    roots.map(|(&component, root)| root / totals[component as usize]).collect()
 }

@@ -22,6 +22,7 @@ mod error;
 mod gap;
 mod interval;
 mod laplacian;
+mod layout;
 mod panel;
 mod polynomial;
 mod product;

@@ -1,12 +1,12 @@
 //! Panels: a few columns of a block, copied so that the row of each vertex fills at most one cache
 //! line. Also the loops over their rows.
 
-use crate::laplacian::Laplacian;
 use bytemuck::Pod;
 use graph::CHUNK_ROWS;
 use pulp::Simd;
 use rayon::prelude::*;
 use std::ops::{Add, Mul, Sub};
+use std::sync::OnceLock;
 
 /// In bytes, on x86-64 and most ARM processors.
 pub(crate) const CACHE_LINE: usize = 64;
@@ -16,8 +16,8 @@ pub(crate) trait Scalar:
 {
     fn narrow(value: f64) -> Self;
     fn widen(self) -> f64;
-    fn entries<'a>(laplacian: &'a Laplacian) -> Option<&'a [Self]>;
     /// `sum += factor · term`, in explicit vectors: the compiler's own often straddle the lanes.
+    /// What is left over after whole vectors is rounded in the same way.
     fn add_multiple<S: Simd>(simd: S, sum: &mut [Self], factor: Self, term: &[Self]);
 }
 
@@ -28,7 +28,7 @@ impl Scalar for f64 {
         for (sum, &term) in sums.0.iter_mut().zip(terms.0) {
             *sum = simd.mul_add_e_f64s(simd.splat_f64s(factor), term, *sum);
         }
-        sums.1.iter_mut().zip(terms.1).for_each(|(sum, term)| *sum += factor * term);
+        sums.1.iter_mut().zip(terms.1).for_each(|(sum, term)| *sum = factor.mul_add(*term, *sum));
     }
     #[inline(always)]
     fn narrow(value: f64) -> Self {
@@ -37,9 +37,6 @@ impl Scalar for f64 {
     #[inline(always)]
     fn widen(self) -> f64 {
         self
-    }
-    fn entries<'a>(laplacian: &'a Laplacian) -> Option<&'a [Self]> {
-        laplacian.entries.as_deref()
     }
 }
 
@@ -50,7 +47,7 @@ impl Scalar for f32 {
         for (sum, &term) in sums.0.iter_mut().zip(terms.0) {
             *sum = simd.mul_add_e_f32s(simd.splat_f32s(factor), term, *sum);
         }
-        sums.1.iter_mut().zip(terms.1).for_each(|(sum, term)| *sum += factor * term);
+        sums.1.iter_mut().zip(terms.1).for_each(|(sum, term)| *sum = factor.mul_add(*term, *sum));
     }
     #[inline(always)]
     fn narrow(value: f64) -> Self {
@@ -59,14 +56,6 @@ impl Scalar for f32 {
     #[inline(always)]
     fn widen(self) -> f64 {
         f64::from(self)
-    }
-    fn entries<'a>(laplacian: &'a Laplacian) -> Option<&'a [Self]> {
-        let entries = laplacian.entries.as_ref()?;
-        Some(
-            laplacian
-                .single_entries
-                .get_or_init(|| entries.iter().map(|&entry| entry as f32).collect()),
-        )
     }
 }
 
@@ -84,6 +73,11 @@ impl Panel {
         let skip = self.0.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<u64>();
         &mut bytemuck::cast_slice_mut(&mut self.0[skip..])[..len]
     }
+
+    /// The same, as `count` rows.
+    pub(crate) fn rows<T: Scalar, const W: usize>(&mut self, count: usize) -> &mut [[T; W]] {
+        self.values(count * W).as_chunks_mut().0
+    }
 }
 
 /// `value(0), …, value(W − 1)`, certain to be inlined into vectorised code.
@@ -94,6 +88,15 @@ pub(crate) fn lanes<T: Scalar, const W: usize>(value: impl Fn(usize) -> T) -> [T
         *slot = value(lane);
     }
     all
+}
+
+/// The values of `W` columns from `first` on, which are 0 past the block's `width`.
+pub(crate) fn by_column<const W: usize>(
+    first: usize,
+    width: usize,
+    value: impl Fn(usize) -> f64,
+) -> [f64; W] {
+    lanes(|lane| if first + lane < width { value(first + lane) } else { 0.0 })
 }
 
 /// The first `W` values, padded with zeros.
@@ -113,7 +116,11 @@ fn load_partial<T: Scalar, const W: usize>(values: &[T]) -> [T; W] {
 
 #[inline(never)]
 fn store_partial<T: Scalar, const W: usize>(values: &mut [T], row: [T; W]) {
-    values.copy_from_slice(&row[..values.len()]);
+    row.into_iter().enumerate().for_each(|(lane, value)| {
+        if let Some(slot) = values.get_mut(lane) {
+            *slot = value;
+        }
+    });
 }
 
 /// Runs `work`, which must be `#[inline(always)]`, with the widest vector instructions at hand.
@@ -140,22 +147,13 @@ pub(crate) fn for_each_row<T: Send, const N: usize>(
     stride: usize,
     visit: impl Fn(usize, &mut [T]) -> [f64; N] + Sync + Copy,
 ) -> [f64; N] {
-    for_each_row_in_chunks(values, stride, CHUNK_ROWS, visit)
-}
-
-pub(crate) fn for_each_row_in_chunks<T: Send, const N: usize>(
-    values: &mut [T],
-    stride: usize,
-    chunk_rows: usize,
-    visit: impl Fn(usize, &mut [T]) -> [f64; N] + Sync + Copy,
-) -> [f64; N] {
-    sum_over_chunks(values, chunk_rows * stride, |chunk, rows| {
+    sum_over_chunks(values, CHUNK_ROWS * stride, |chunk, rows| {
         vectorized(
             #[inline(always)]
             || {
                 // A local copy lets what `visit` captured stay in registers.
                 let (visit, mut sum) = (visit, [0.0; N]);
-                for (row, values) in (chunk * chunk_rows..).zip(rows.chunks_exact_mut(stride)) {
+                for (row, values) in (chunk * CHUNK_ROWS..).zip(rows.chunks_exact_mut(stride)) {
                     sum = add(sum, visit(row, values));
                 }
                 sum
@@ -165,7 +163,7 @@ pub(crate) fn for_each_row_in_chunks<T: Send, const N: usize>(
 }
 
 /// Sums `visit(index, chunk)` over the chunks of `len` values, in parallel but in a fixed order.
-pub(crate) fn sum_over_chunks<T: Send, const N: usize>(
+fn sum_over_chunks<T: Send, const N: usize>(
     values: &mut [T],
     len: usize,
     visit: impl Fn(usize, &mut [T]) -> [f64; N] + Sync,
@@ -181,6 +179,15 @@ pub(crate) fn sum_over_chunks<T: Send, const N: usize>(
 #[inline(always)]
 pub(crate) fn add<const N: usize>(a: [f64; N], b: [f64; N]) -> [f64; N] {
     lanes(|i| a[i] + b[i])
+}
+
+/// The value of `cell`, made outside its lock: a thread that waits for parallel work may be handed
+/// another caller.
+pub(crate) fn kept<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
 }
 
 /// Asks for the cache line at `_place`, which may be anywhere. One that is read `ONCE` is kept from

@@ -2,7 +2,7 @@
 
 use crate::interval::Interval;
 use crate::laplacian::Laplacian;
-use crate::recurrence::{Precision, Recurrence, Workspace};
+use crate::recurrence::{Precision, Workspace};
 use graph::Points;
 use std::f64::consts::PI;
 
@@ -65,13 +65,12 @@ impl Polynomial {
     pub fn apply(&self, laplacian: &Laplacian, signals: &Points, precision: Precision) -> Points {
         let mut filtered = Points::zeros(signals.count(), signals.dimension());
         let blocks = (signals, &mut filtered);
-        Recurrence::series(
-            laplacian,
+        laplacian.series(
             Interval::WHOLE,
             &self.coefficients,
             blocks,
             precision,
-            &mut Workspace::default(),
+            &mut Workspace::new(laplacian.layout()),
         );
         filtered
     }

@@ -1,114 +1,96 @@
 //! The sparse product with a block, panel by panel, that every filter runs on.
 
-use crate::laplacian::Laplacian;
-use crate::panel::{
-    CACHE_LINE, Panel, Scalar, add, for_each_row, lanes, load, prefetch, store, sum_over_chunks,
-};
-use graph::{CHUNK_ROWS, Points};
+use crate::layout::{HEIGHT, Layout, Slice};
+use crate::panel::{Scalar, add, for_each_row, lanes, load, prefetch, store};
+use graph::Points;
 use pulp::{Arch, Simd, WithSimd};
+use std::ops::Range;
 
-/// A panel of more bytes than this has left the second-level cache. It is prefetched, enough arcs
-/// ahead to cover a read from memory.
+/// A panel of more bytes than this has left the second-level cache. It is prefetched, enough arcs of
+/// each row ahead to cover a read from memory.
 const PREFETCH_FROM_BYTES: usize = 1 << 20;
-const PREFETCH_DISTANCE: usize = 40;
-/// Arcs that go into separate sums, so that no addition waits for the one before.
-const STRIDE: usize = 4;
+const PREFETCH_DISTANCE: usize = 8;
 
-impl Laplacian<'_> {
+impl Layout {
     /// Calls `finish(row, that row of input, that row of L·input, that row of output)` for each row,
-    /// and sums what it returns. The input is a panel of width `W` in the operator's basis.
+    /// and sums what it returns. Both are panels, and the input is 0 in the empty rows.
     pub(crate) fn sweep<T: Scalar, const W: usize, const N: usize>(
         &self,
-        input: &[T],
-        output: &mut [T],
-        finish: impl Fn(usize, [T; W], [T; W], &mut [T]) -> [f64; N] + Sync + Copy,
+        input: &[[T; W]],
+        output: &mut [[T; W]],
+        finish: impl Fn(usize, [T; W], [T; W], &mut [T; W]) -> [f64; N] + Sync + Copy,
     ) -> [f64; N] {
-        let (entries, stride) = (T::entries(self), output.len() / self.size());
-        sum_over_chunks(output, CHUNK_ROWS * stride, |chunk, output| {
-            Arch::new().dispatch(Chunk {
-                laplacian: self,
-                entries,
-                input: input.as_chunks().0,
-                first: chunk * CHUNK_ROWS,
-                rows: output.chunks_exact_mut(stride),
-                finish,
-            })
+        let entries = self.entries_as::<T>();
+        self.sum_over_pieces(output.as_chunks_mut().0, &|slices, output| {
+            Arch::new().dispatch(Piece { layout: self, entries, input, slices, output, finish })
         })
     }
 
-    /// Copies `W` columns of `block`, from `first` on, into a panel in the operator's basis.
+    /// Copies `W` columns of `block`, from `first` on, into a panel, each times its factor.
     pub(crate) fn gather_panel<T: Scalar, const W: usize>(
         &self,
-        block: &Points,
-        first: usize,
-        panel: &mut [T],
+        (block, first): (&Points, usize),
+        factors: [f64; W],
+        panel: &mut [[T; W]],
     ) {
-        let basis = &self.basis[..];
+        let (order, basis) = (&self.order[..], &self.basis[..]);
+        assert_eq!(block.count(), order.len(), "the block must have a row for each vertex");
+        let (values, width) = (&block.values()[first..], block.dimension());
+        let own: [bool; W] = std::array::from_fn(|lane| first + lane < width);
+        panel[order.len()..].fill([T::zeroed(); W]);
         for_each_row(
-            panel,
-            W,
+            &mut panel[..order.len()],
+            1,
             #[inline(always)]
             move |row, slot| {
-                let (values, scale) =
-                    (load::<f64, W>(&block.row(row)[first..]), basis[row].recip());
-                store::<T, W>(slot, lanes(|lane| T::narrow(values[lane] * scale)));
+                // A full read is faster, even if it runs on into the next row.
+                let values = load::<f64, W>(&values[order[row] as usize * width..]);
+                let scale = basis[row].recip();
+                slot[0] =
+                    lanes(|i| T::narrow(if own[i] { factors[i] * values[i] * scale } else { 0.0 }));
                 []
             },
         );
     }
 
-    /// `L · block`, at `O(n + m)` a column for `m` edges.
-    ///
-    /// # Panics
-    /// Unless the block has a row for each vertex.
-    pub fn multiply(&self, block: &Points) -> Points {
-        let mut image = Points::zeros(block.count(), block.dimension());
-        self.multiply_into(block, &mut image, &mut Panel::default());
-        image
-    }
-
-    /// `‖L xᵢ − valuesᵢ xᵢ‖₂` for each column.
-    pub(crate) fn residuals(&self, vectors: &Points, values: &[f64]) -> Vec<f64> {
-        let mut squares = vec![0.0; values.len()];
-        for (x, image) in vectors.rows().zip(self.multiply(vectors).rows()) {
-            for (i, square) in squares.iter_mut().enumerate() {
-                *square += (image[i] - values[i] * x[i]).powi(2);
-            }
-        }
-        squares.into_iter().map(f64::sqrt).collect()
-    }
-
-    pub(crate) fn multiply_into(&self, block: &Points, image: &mut Points, panel: &mut Panel) {
-        const W: usize = CACHE_LINE / size_of::<f64>();
-        assert_eq!(block.count(), self.size(), "the block must have a row for each vertex");
-        let (panel, basis) = (panel.values::<f64>(self.size() * W), &self.basis[..]);
-        for first in (0..block.dimension()).step_by(W) {
-            self.gather_panel::<f64, W>(block, first, panel);
-            self.sweep::<f64, W, 0>(
-                panel,
-                image.values_mut(),
-                #[inline(always)]
-                move |row, _, product, output| {
-                    store::<f64, W>(&mut output[first..], lanes(|lane| product[lane] * basis[row]));
-                    []
-                },
-            );
-        }
+    /// Sets `W` columns of `block`, from `first` on, to `keep` times themselves plus the panel's.
+    pub(crate) fn scatter_panel<T: Scalar, const W: usize>(
+        &self,
+        panel: &[[T; W]],
+        keep: [f64; W],
+        (block, first): (&mut Points, usize),
+    ) {
+        let (places, basis, width) = (&self.places[..], &self.basis[..], block.dimension());
+        // Reading a fresh page before writing it would fault twice.
+        let is_read = keep != [0.0; W];
+        for_each_row(
+            block.values_mut(),
+            width,
+            #[inline(always)]
+            move |vertex, values| {
+                let (row, values) = (places[vertex] as usize, &mut values[first..]);
+                let old = if is_read { load::<f64, W>(values) } else { [0.0; W] };
+                let (own, basis) = (panel[row], basis[row]);
+                store::<f64, W>(values, lanes(|i| keep[i] * old[i] + basis * own[i].widen()));
+                []
+            },
+        );
     }
 }
 
-/// Some rows of a sweep.
-struct Chunk<'a, T, const W: usize, F> {
-    laplacian: &'a Laplacian<'a>,
-    entries: Option<&'a [T]>,
+/// Some slices of a sweep.
+struct Piece<'a, T, const W: usize, F> {
+    layout: &'a Layout,
+    entries: Option<&'a [Slice<T>]>,
     input: &'a [[T; W]],
-    first: usize,
-    rows: std::slice::ChunksExactMut<'a, T>,
+    slices: Range<usize>,
+    output: &'a mut [Slice<[T; W]>],
     finish: F,
 }
 
-impl<T: Scalar, const W: usize, const N: usize, F: Fn(usize, [T; W], [T; W], &mut [T]) -> [f64; N]>
-    WithSimd for Chunk<'_, T, W, F>
+impl<T: Scalar, const W: usize, const N: usize, F> WithSimd for Piece<'_, T, W, F>
+where
+    F: Fn(usize, [T; W], [T; W], &mut [T; W]) -> [f64; N],
 {
     type Output = [f64; N];
 
@@ -123,71 +105,54 @@ impl<T: Scalar, const W: usize, const N: usize, F: Fn(usize, [T; W], [T; W], &mu
     }
 }
 
-impl<T: Scalar, const W: usize, const N: usize, F: Fn(usize, [T; W], [T; W], &mut [T]) -> [f64; N]>
-    Chunk<'_, T, W, F>
+impl<T: Scalar, const W: usize, const N: usize, F> Piece<'_, T, W, F>
+where
+    F: Fn(usize, [T; W], [T; W], &mut [T; W]) -> [f64; N],
 {
     #[inline(always)]
     fn run<S: Simd, const WEIGHTED: bool, const PREFETCH: bool>(self, simd: S) -> [f64; N] {
-        let Self { laplacian, entries, input, first, rows, finish } = self;
-        let ((offsets, targets, _), entries) = (laplacian.graph().rows(), entries.unwrap_or(&[]));
-        assert!(input.len() == laplacian.size() && (!WEIGHTED || entries.len() == targets.len()));
-        let (pull, diagonal) = (&laplacian.pull[..input.len()], laplacian.diagonal.as_deref());
+        let Self { layout, entries, input, slices, output, finish } = self;
+        assert_eq!(input.len(), layout.size(), "the panel must have every row");
+        let (targets, entries) = (&layout.targets[..], entries.unwrap_or(&[]));
+        let (inputs, pulls) = (input.as_chunks::<HEIGHT>().0, layout.pull.as_chunks::<HEIGHT>().0);
+        let diagonals = layout.diagonal.as_ref().map(|all| all.as_chunks::<HEIGHT>().0);
         let (zero, one) = (T::zeroed(), T::narrow(1.0));
-        // By the arcs left in a row, which of the last stride's count.
-        let masks: [[T; STRIDE]; STRIDE + 1] =
-            std::array::from_fn(|left| lanes(|i| if i < left { one } else { zero }));
-        let last = targets.len().saturating_sub(1);
-        let add_arc = {
-            #[inline(always)]
-            |sum: &mut [T; W], arc: usize, mask: T| {
-                // SAFETY: callers pass arcs of the graph, whose targets are below n; the lengths of
-                // `input` and `entries` are asserted above.
-                let (term, entry) = unsafe {
-                    let term = input.get_unchecked(*targets.get_unchecked(arc) as usize);
-                    (term, if WEIGHTED { mask * *entries.get_unchecked(arc) } else { mask })
-                };
-                T::add_multiple(simd, sum, entry, term);
-            }
-        };
         let mut finished = [0.0; N];
-        for ((row, bounds), output) in (first..).zip(offsets[first..].windows(2)).zip(rows) {
-            let (mut arc, end) = (bounds[0], bounds[1]);
-            let mut sums = [[zero; W]; STRIDE];
-            while arc < end {
-                if PREFETCH
-                    && let Some(ahead) =
-                        targets.get(arc + PREFETCH_DISTANCE..arc + PREFETCH_DISTANCE + STRIDE)
+        for (slice, output) in slices.zip(output) {
+            let arcs = layout.starts[slice]..layout.starts[slice + 1];
+            let entries = if WEIGHTED { &entries[arcs.clone()] } else { &[] };
+            let mut sums = [[zero; W]; HEIGHT];
+            for (step, own) in targets[arcs.clone()].iter().enumerate() {
+                if PREFETCH && let Some(ahead) = targets.get(arcs.start + step + PREFETCH_DISTANCE)
                 {
-                    ahead.iter().for_each(|&target| {
-                        prefetch::<_, false>(input.as_ptr().wrapping_add(target as usize))
-                    });
-                }
-                if arc + STRIDE < end {
-                    for (i, sum) in sums.iter_mut().enumerate() {
-                        add_arc(sum, arc + i, one);
+                    for &target in ahead {
+                        prefetch::<_, false>(input.as_ptr().wrapping_add(target as usize));
                     }
-                } else {
-                    let mask = masks[end - arc];
-                    for (i, sum) in sums.iter_mut().enumerate() {
-                        add_arc(sum, last.min(arc + i), mask[i]);
-                    }
-                    break;
                 }
-                arc += STRIDE;
+                for lane in 0..HEIGHT {
+                    // SAFETY: every target is a row, and the input's length is asserted above.
+                    let term = unsafe { input.get_unchecked(own[lane] as usize) };
+                    let entry = if WEIGHTED { entries[step][lane] } else { one };
+                    T::add_multiple(simd, &mut sums[lane], entry, term);
+                }
             }
-            let [mut total, second, mut third, fourth] = sums;
-            T::add_multiple(simd, &mut total, one, &second);
-            T::add_multiple(simd, &mut third, one, &fourth);
-            T::add_multiple(simd, &mut total, one, &third);
-            let (own, mut product) = (input[row], [zero; W]);
-            T::add_multiple(
-                simd,
-                &mut product,
-                T::narrow(diagonal.map_or(1.0, |all| all[row])),
-                &own,
-            );
-            T::add_multiple(simd, &mut product, T::narrow(-pull[row]), &total);
-            finished = add(finished, finish(row, own, product, output));
+            let (own, pull) = (&inputs[slice], pulls[slice].map(|pull| T::narrow(-pull)));
+            let diagonal = diagonals.map_or([one; HEIGHT], |all| all[slice].map(T::narrow));
+            let [first, second, third, fourth] = &mut *output;
+            let mut finish_row = {
+                #[inline(always)]
+                |lane: usize, slot: &mut [T; W]| {
+                    let mut product = lanes(|i| diagonal[lane] * own[lane][i]);
+                    T::add_multiple(simd, &mut product, pull[lane], &sums[lane]);
+                    finished =
+                        add(finished, finish(slice * HEIGHT + lane, own[lane], product, slot));
+                }
+            };
+            // Written out, so that the sums stay in registers.
+            finish_row(0, first);
+            finish_row(1, second);
+            finish_row(2, third);
+            finish_row(3, fourth);
         }
         finished
     }

@@ -68,6 +68,7 @@ impl Walk {
         let undefined = Bounded::exact(f64::INFINITY);
         let mut walk = Self { hub_levels: [undefined; STEPS], hub_free_level: undefined };
         let (laplacian, rows) = (Laplacian::normalized(graph)?, Rows::new(graph, hubs));
+        spectrum.pairs.lend_order(&laplacian);
         let mut basis = Points::zeros(graph.vertex_count(), hubs.len());
         for_each_row(&mut basis, |v, row| {
             row[indicators.partition.cluster_of(v)] = indicators.entries[v];

@@ -1,14 +1,17 @@
 //! A block of Ritz vectors, and the steps that improve it.
 
+use super::locality::cluster_layout;
 use crate::deflation::Deflation;
 use crate::dense::{gram, randomize, symmetric_eigen, transform_rows, whiten};
 use crate::error::SpectralError;
 use crate::interval::{Interval, chebyshev};
 use crate::laplacian::Laplacian;
+use crate::layout::Layout;
 use crate::panel::for_each_row;
 use crate::recurrence::{Precision, Recurrence, Workspace};
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// A filter may let a known eigenvector grow by this many powers of e before it is purged. From a
 /// rounding error in single precision, that leaves it a small part of the correction.
@@ -27,12 +30,12 @@ pub(super) struct Block<'a> {
     pub residuals: Vec<f64>,
     /// How far from orthonormal an ill-conditioned rotation may have left each column.
     pub defects: Vec<f64>,
-    workspace: Workspace,
+    pub workspace: Workspace,
 }
 
 impl<'a> Block<'a> {
     /// An empty block.
-    pub fn new(laplacian: &'a Laplacian<'a>, width: usize, seed: u64) -> Self {
+    pub fn new(laplacian: &'a Laplacian<'a>, layout: Arc<Layout>, width: usize, seed: u64) -> Self {
         let [vectors, remainder] = [(); 2].map(|()| Points::zeros(laplacian.size(), width));
         Self {
             laplacian,
@@ -43,12 +46,24 @@ impl<'a> Block<'a> {
             values: Vec::new(),
             residuals: Vec::new(),
             defects: Vec::new(),
-            workspace: Workspace::default(),
+            workspace: Workspace::new(layout),
         }
+    }
+
+    /// An empty block of another width.
+    pub fn with_width(&self, width: usize) -> Self {
+        Self::new(self.laplacian, Arc::clone(&self.workspace.layout), width, self.seed)
     }
 
     pub fn width(&self) -> usize {
         self.vectors.dimension()
+    }
+
+    /// Keeps the vertices of a cluster together in the products to come.
+    pub fn order_by_clusters(&mut self, wanted: usize) {
+        // The old layout goes first, since two would raise the peak of memory.
+        self.workspace.layout = Arc::default();
+        self.workspace.layout = Arc::new(cluster_layout(self.laplacian, &self.vectors, wanted));
     }
 
     /// The dimension outside the null space.
@@ -61,16 +76,20 @@ impl<'a> Block<'a> {
         self.laplacian.product_cost() * self.width() as f64
     }
 
+    /// Fills the remainder with random columns outside the null space.
+    pub fn draw(&mut self) {
+        randomize(&mut self.remainder, 0..self.vectors.dimension(), self.seed);
+        Deflation::null_space(self.laplacian).remove_from_block(&mut self.remainder);
+    }
+
     /// Random columns, filtered by the Chebyshev polynomial of this degree.
     pub fn start(&mut self, interval: Interval, degree: usize) {
         self.products += degree;
-        randomize(&mut self.remainder, 0..self.vectors.dimension(), self.seed);
-        Deflation::null_space(self.laplacian).remove_from_block(&mut self.remainder);
+        self.draw();
         let mut coefficients = vec![0.0; degree];
         coefficients.push(1.0);
         let blocks = (&self.remainder, &mut self.vectors);
-        Recurrence::series(
-            self.laplacian,
+        self.laplacian.series(
             interval,
             &coefficients,
             blocks,
@@ -108,7 +127,7 @@ impl<'a> Block<'a> {
 
     /// Adds random columns up to `width`.
     pub fn widen(&mut self, width: usize) -> Result<(), SpectralError> {
-        let wide = Self { products: self.products, ..Self::new(self.laplacian, width, self.seed) };
+        let wide = Self { products: self.products, ..self.with_width(width) };
         let (seed, old) = (self.fresh_seed("widen"), std::mem::replace(self, wide).vectors);
         randomize(&mut self.vectors, old.dimension()..width, seed);
         let rows = self.vectors.rows_mut().zip(old.rows());
@@ -136,6 +155,8 @@ impl<'a> Block<'a> {
             _ => -2.0 * chebyshev(step, column) / interval.radius(),
         };
         let recurrence = Recurrence {
+            laplacian: self.laplacian,
+            precision: Precision::Single,
             interval,
             products: degree - 1,
             last_gain: 2.0,
@@ -144,12 +165,7 @@ impl<'a> Block<'a> {
             locked,
             purge_every: interval.degree_for(PURGE_GROWTH).max(1),
         };
-        recurrence.run(
-            self.laplacian,
-            (&self.remainder, &mut self.vectors),
-            Precision::Single,
-            &mut self.workspace,
-        );
+        recurrence.run((&self.remainder, &mut self.vectors), &mut self.workspace);
     }
 
     /// Rotates the columns to the Ritz vectors of their span, ascending.
@@ -157,7 +173,7 @@ impl<'a> Block<'a> {
         let (width, deflation) = (self.width(), Deflation::null_space(self.laplacian));
         let (whitening, strengths) =
             whiten(&mut self.vectors, &|block| deflation.remove_from_block(block))?;
-        self.laplacian.multiply_into(&self.vectors, &mut self.remainder, &mut self.workspace[0]);
+        self.laplacian.multiply_into((&self.vectors, &mut self.remainder), &mut self.workspace);
         let projected = whitening.transpose() * gram(&self.vectors, &self.remainder) * &whitening;
         let (values, rotation) = symmetric_eigen(projected.as_ref())?;
         let amplification =

@@ -23,6 +23,8 @@ const RISE: f64 = 0.01;
 /// The guessed bulk serves while the last tracked column gains this many powers of e for each degree.
 /// Nearer to its edge, the Ritz values place the filter better.
 const BULK_RATE: f64 = 0.3;
+/// The interval starts below the highest Ritz value by at most this share of the gap.
+const FALL: f64 = 0.3;
 /// The cap on the degree doubles each time that it is reached. It starts low because early Ritz
 /// values place the filter badly, and ends where a Rayleigh–Ritz step is a negligible share.
 const FIRST_DEGREE_CAP: usize = 24;
@@ -87,6 +89,8 @@ impl Chebyshev {
                 false => LEAST_MARGIN,
             };
             let high = if top < 1.0 { self.ceiling } else { TOP };
+            // The highest Ritz value has further to fall, by a good part of its residual.
+            let top = top - (block.residuals[block.width() - 1] / 2.0).min(FALL * (top - last));
             Interval { low: top.clamp(last + margin * (high - last), (last + high) / 2.0), high }
         })
     }

@@ -8,19 +8,23 @@ use super::factor::{Ordered, Pattern};
 use super::forest::Forest;
 use super::locality::{Levels, is_near_tree};
 use super::memory::{block_bytes, fits};
+use super::ordering::hub_degree;
 use super::pairs::Solver;
 use super::settings::{EigenSettings, SolverChoice};
 use super::shift_invert::{PANELS, ShiftInvert, USUAL_SOLVES};
 use super::strategy::{Need, Strategy};
 use crate::error::SpectralError;
+use crate::laplacian::Laplacian;
+use crate::layout::CACHED_UP_TO;
 use graph::Graph;
-use std::rc::Rc;
 use std::sync::Arc;
 
 /// With fewer products than this, behind or ahead, no other strategy could repay its set-up.
 const SLOW_PRODUCTS: f64 = 120.0;
 /// A filter has to carry news across the graph about this many times.
 const CROSSINGS: f64 = 4.0;
+/// An order by clusters repays its cost within this many products, and Lanczos steps need it anyway.
+const ORDERING_PRODUCTS: f64 = 12.0;
 /// After this many products, a fill-reducing order is a small extra cost even on an expander.
 const PATIENCE: usize = 1500;
 /// Inverting at 0 widens the gaps only below this eigenvalue. Above it the shift must move up, which
@@ -61,7 +65,9 @@ pub(super) struct Chooser<'s> {
     steps: usize,
     levels: Option<&'s Levels>,
     fill: Fill,
-    forest: Option<Rc<Forest>>,
+    forest: Option<Arc<Forest>>,
+    /// Whether the products would gain from an order by clusters.
+    is_scattered: bool,
 }
 
 /// What is known about factorising.
@@ -85,7 +91,8 @@ impl<'s> Chooser<'s> {
         // An expander is split by about a third of its vertices.
         let separator = levels.map_or(n / 3, |levels| levels.widest);
         let fill = Fill::Guessed(separator.min(cycle_breakers(block.laplacian.graph())));
-        Self { settings, wanted, widest, steps: 0, levels, fill, forest: None }
+        let is_scattered = levels.is_none() && n > CACHED_UP_TO;
+        Self { settings, wanted, widest, steps: 0, levels, fill, forest: None, is_scattered }
     }
 
     /// Fills an empty block: by solves if the graph is so long that a filter would be slow.
@@ -101,11 +108,14 @@ impl<'s> Chooser<'s> {
             false => 0,
         };
         let crossing = CROSSINGS * depth.max(branch.isqrt()) as f64;
-        if crossing > SLOW_PRODUCTS
-            && let Some(mut inverse) = self.invert(block, crossing * block.product_cost())
-        {
-            inverse.start(block)?;
-            return Ok(Box::new(inverse));
+        if crossing > SLOW_PRODUCTS {
+            let (width, work) = (block.width(), crossing * block.product_cost());
+            // Factorising occupies one thread, so another can draw the start.
+            let invert = || self.invert(laplacian, width, 0, work);
+            if let (Some(mut inverse), ()) = rayon::join(invert, || block.draw()) {
+                inverse.start(block)?;
+                return Ok(Box::new(inverse));
+            }
         }
         Ok(Box::new(Chebyshev::start(block, self.wanted, self.settings.max_products)?))
     }
@@ -134,7 +144,10 @@ impl<'s> Chooser<'s> {
                 return Ok(Course::SolveDensely);
             }
             let shifts = if block.values[self.wanted - 1] < NEAR_ZERO { 1.0 } else { SHIFTS };
-            if !is_inverted && let Some(mut inverse) = self.invert(block, work / shifts) {
+            if !is_inverted
+                && let Some(mut inverse) =
+                    self.invert(block.laplacian, block.width(), block.products, work / shifts)
+            {
                 // One more column may now have to converge.
                 block.stir(self.wanted)?;
                 inverse.start(block)?;
@@ -158,6 +171,13 @@ impl<'s> Chooser<'s> {
             let anew = Course::Switch(Box::new(Chebyshev::new()));
             return Ok(self.changed(if is_inverted { Course::Widened } else { anew }));
         }
+        if self.is_scattered
+            && solver == Solver::Chebyshev
+            && (ahead > ORDERING_PRODUCTS || self.settings.expect_next)
+        {
+            self.is_scattered = false;
+            block.order_by_clusters(self.wanted);
+        }
         Ok(Course::Keep)
     }
 
@@ -172,23 +192,28 @@ impl<'s> Chooser<'s> {
     }
 
     /// The inverse, if its fill after a minimum-degree ordering makes it cheaper than `work`
-    /// multiply–adds of filtering.
-    fn invert(&mut self, block: &Block, work: f64) -> Option<ShiftInvert> {
+    /// multiply–adds of filtering, on a block of this width that has `spent` products.
+    fn invert(
+        &mut self,
+        laplacian: &Laplacian,
+        width: usize,
+        spent: usize,
+        work: f64,
+    ) -> Option<ShiftInvert> {
         // Ordering an expander is itself slow. The factor is dense on a separator, so that tells first.
         if let Fill::Guessed(separator) = self.fill
-            && ((separator as f64).powi(3) / 2.0 < work || block.products > PATIENCE)
+            && ((separator as f64).powi(3) / 2.0 < work || spent > PATIENCE)
         {
-            self.fill =
-                Ordered::new(block.laplacian).map_or(Fill::Failed, |it| Fill::Counted(it.into()));
+            self.fill = Ordered::new(laplacian).map_or(Fill::Failed, |it| Fill::Counted(it.into()));
         }
         let Fill::Counted(ordered) = &self.fill else { return None };
-        if ordered.cost.of_factor + USUAL_SOLVES * ordered.cost.of_solve(block.width()) >= work {
+        if ordered.cost.of_factor + USUAL_SOLVES * ordered.cost.of_solve(width) >= work {
             return None;
         }
         let Fill::Counted(ordered) = std::mem::replace(&mut self.fill, Fill::Failed) else {
             return None;
         };
-        let panels = PANELS * block_bytes(block.laplacian.size(), block.width());
+        let panels = PANELS * block_bytes(laplacian.size(), width);
         let pattern = Arc::new(ordered.analyze().filter(|it| fits(it.bytes() + panels))?);
         let inverse = ShiftInvert::new(Arc::clone(&pattern))?;
         self.fill = Fill::Factorized(pattern);
@@ -197,15 +222,15 @@ impl<'s> Chooser<'s> {
 
     /// The forest, if it would soon remove what holds the block back. The highest Ritz vector is a
     /// sample of that.
-    fn precondition(&mut self, block: &Block) -> Option<Rc<Forest>> {
+    fn precondition(&mut self, block: &Block) -> Option<Arc<Forest>> {
         let (top, wide) = (block.width() - 1, descent::BLOCKS * block.width());
         // The energy is at least half of the Ritz value.
         if block.values[top] > 2.0 * LOW_ENERGY || wide > block.room() {
             return None;
         }
-        let forest = self.forest.get_or_insert_with(|| Rc::new(Forest::new(block.laplacian)));
+        let forest = self.forest.get_or_insert_with(|| Arc::new(Forest::new(block.laplacian)));
         let bytes = block_bytes(block.laplacian.size(), wide + block.width());
-        (forest.energy(block, top) < LOW_ENERGY && fits(bytes)).then(|| Rc::clone(forest))
+        (forest.energy(block, top) < LOW_ENERGY && fits(bytes)).then(|| Arc::clone(forest))
     }
 }
 
@@ -214,7 +239,7 @@ impl<'s> Chooser<'s> {
 fn cycle_breakers(graph: &Graph) -> usize {
     let n = graph.vertex_count();
     let lengths = graph.rows().0.windows(2).map(|row| row[1] - row[0]);
-    let hubs: Vec<usize> = lengths.filter(|&length| length > Ordered::hub_degree(n)).collect();
+    let hubs: Vec<usize> = lengths.filter(|&length| length > hub_degree(n)).collect();
     let edges = graph.edge_count().saturating_sub(hubs.iter().sum());
     hubs.len() + (edges + graph.components().cluster_count()).saturating_sub(n - hubs.len())
 }

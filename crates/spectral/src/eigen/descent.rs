@@ -14,7 +14,7 @@ use crate::error::SpectralError;
 use crate::interval::Interval;
 use crate::panel::for_each_row;
 use graph::Points;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A step works on this many blocks: the vectors, their corrections and their last moves.
 pub(super) const BLOCKS: usize = 3;
@@ -31,18 +31,18 @@ const SMOOTH_FROM: f64 = 0.02;
 const SMOOTHING_DEGREE: usize = 17;
 
 pub(super) struct Descent<'a> {
-    forest: Rc<Forest>,
+    forest: Arc<Forest>,
     wide: Block<'a>,
     moves: Points,
     steps: usize,
 }
 
 impl<'a> Descent<'a> {
-    pub fn new(forest: Rc<Forest>, block: &Block<'a>) -> Self {
+    pub fn new(forest: Arc<Forest>, block: &Block<'a>) -> Self {
         let (laplacian, width) = (block.laplacian, block.width());
         let mut moves = Points::zeros(laplacian.size(), width);
         randomize(&mut moves, 0..width, graph::random::derive(block.seed, "descent"));
-        Self { forest, wide: Block::new(laplacian, BLOCKS * width, block.seed), moves, steps: 0 }
+        Self { forest, wide: block.with_width(BLOCKS * width), moves, steps: 0 }
     }
 }
 

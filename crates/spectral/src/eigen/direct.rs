@@ -1,5 +1,6 @@
 //! The dense eigensolver.
 
+use super::estimate::length;
 use super::memory::{dense_bytes, fits};
 use super::pairs::{Found, Solver, Stop};
 use crate::dense::symmetric_eigen;
@@ -46,6 +47,8 @@ pub(super) fn lowest(laplacian: &Laplacian, wanted: usize) -> Result<Found, Spec
     Ok(Found {
         places: None,
         pattern: None,
+        layout: None,
+        next_error: Some(length(&residuals[..wanted]) + residuals[wanted]),
         values,
         vectors,
         residuals,

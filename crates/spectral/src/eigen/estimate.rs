@@ -69,3 +69,8 @@ impl Estimate {
 pub(super) fn positive(value: f64) -> f64 {
     value.max(f64::EPSILON)
 }
+
+/// The Frobenius norm of the residuals with these norms.
+pub(super) fn length(residuals: &[f64]) -> f64 {
+    residuals.iter().map(|residual| residual * residual).sum::<f64>().sqrt()
+}

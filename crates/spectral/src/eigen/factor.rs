@@ -2,16 +2,17 @@
 //! and the eigenvalues that it counts.
 
 use super::memory::fits;
+use super::ordering::{Elimination, lower_triangle};
 use crate::laplacian::Laplacian;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::perm::PermRef;
-use faer::sparse::linalg::amd;
 use faer::sparse::linalg::cholesky::supernodal::SupernodalLdltRef;
 use faer::sparse::linalg::cholesky::{
     SymbolicCholesky, SymbolicCholeskyRaw, SymmetricOrdering, factorize_symbolic_cholesky,
 };
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
 use faer::{Par, Side};
+use graph::buffer::positions;
 
 /// How much longer a multiply–add takes in a factorisation or a solve than in a filter.
 const SLOWNESS: f64 = 3.0;
@@ -34,47 +35,37 @@ impl Cost {
     }
 }
 
-/// The lower triangle of `L`, with an approximate minimum-degree order (Amestoy, Davis and Duff, SIAM
-/// J. Matrix Anal. Appl. 17, 1996) and the cost that follows from it.
+/// The lower triangle of `L`, with an order of elimination and the cost that follows from it.
 #[derive(Debug)]
 pub(super) struct Ordered {
     /// Each column starts with its diagonal entry.
-    lower: SymbolicSparseColMat<usize>,
+    lower: SymbolicSparseColMat<u32>,
     values: Vec<f64>,
-    order: [Vec<usize>; 2],
+    /// The vertex of each row, and the row of each vertex.
+    order: [Vec<u32>; 2],
     pub cost: Cost,
     /// How far the stored entries may be from the true ones, in norm.
     rounding: f64,
 }
 
 impl Ordered {
-    /// The ordering sets aside the vertices with more neighbours than this.
-    pub fn hub_degree(n: usize) -> usize {
-        (amd::Control::default().dense * (n as f64).sqrt()) as usize
-    }
-
     /// `None` if the factor would be too large, or memory runs out.
     pub fn new(laplacian: &Laplacian) -> Option<Self> {
-        let n = laplacian.size();
-        let (mut starts, mut rows, mut values) = (vec![0], Vec::new(), Vec::new());
-        for column in 0..n {
-            let below = laplacian.off_diagonal(column).filter(|entry| entry.0 > column);
-            for (row, value) in [(column, laplacian.diagonal_at(column))].into_iter().chain(below) {
-                rows.push(row);
-                values.push(value);
-            }
-            starts.push(rows.len());
+        if (laplacian.size() + laplacian.graph().edge_count()) as f64 > MAX_ENTRIES {
+            return None;
         }
-        let lower = SymbolicSparseColMat::new_checked(n, n, starts, None, rows);
-        let (mut forward, mut backward) = (vec![0; n], vec![0; n]);
-        let mut scratch = MemBuffer::try_new(amd::order_scratch::<usize>(n, values.len())).ok()?;
-        let stack = MemStack::new(&mut scratch);
-        let count =
-            amd::order(&mut forward, &mut backward, lower.as_ref(), Default::default(), stack)
-                .ok()?;
-        let cost = Cost { of_factor: SLOWNESS * count.n_mult_subs_ldl, entries: count.n_div };
-        let (order, rounding) = ([forward, backward], laplacian.rounding_error());
-        (cost.entries <= MAX_ENTRIES).then_some(Self { lower, values, order, cost, rounding })
+        let lower = lower_triangle(laplacian.graph());
+        let Elimination { order, entries, operations } =
+            Elimination::new(laplacian.graph(), &lower)?;
+        let mut values = Vec::with_capacity(lower.compute_nnz());
+        for column in 0..laplacian.size() {
+            values.push(laplacian.diagonal_at(column));
+            values.extend(laplacian.off_diagonal(column).filter(|it| it.0 > column).map(|it| it.1));
+        }
+        let cost = Cost { of_factor: SLOWNESS * operations, entries };
+        let order = [order.iter().map(|&vertex| vertex as u32).collect(), positions(&order)];
+        let rounding = laplacian.rounding_error();
+        (entries <= MAX_ENTRIES).then_some(Self { lower, values, order, cost, rounding })
     }
 
     /// Finds where the factor's entries are.
@@ -96,7 +87,7 @@ impl Ordered {
 #[derive(Debug)]
 pub(super) struct Pattern {
     matrix: Ordered,
-    symbolic: SymbolicCholesky<usize>,
+    symbolic: SymbolicCholesky<u32>,
     pub cost: Cost,
 }
 
@@ -115,11 +106,16 @@ pub(super) struct Inertia {
 
 impl Pattern {
     /// The vertex of each row.
-    pub fn order(&self) -> &[usize] {
+    pub fn order(&self) -> &[u32] {
         &self.matrix.order[0]
     }
 
-    pub fn layout(&self) -> &SymbolicCholeskyRaw<usize> {
+    /// The row of each vertex.
+    pub fn places(&self) -> &[u32] {
+        &self.matrix.order[1]
+    }
+
+    pub fn layout(&self) -> &SymbolicCholeskyRaw<u32> {
         self.symbolic.raw()
     }
 
@@ -132,7 +128,7 @@ impl Pattern {
     pub fn factorize(&self, shift: f64) -> Option<Factor> {
         let Self { matrix: Ordered { lower, values: unshifted, .. }, symbolic, .. } = self;
         let mut shifted = unshifted.clone();
-        lower.col_ptr()[..lower.ncols()].iter().for_each(|&start| shifted[start] -= shift);
+        lower.col_ptr()[..lower.ncols()].iter().for_each(|&start| shifted[start as usize] -= shift);
         let mut values = fits(self.bytes()).then(|| graph::buffer::zeroed(symbolic.len_val()))?;
         let scratch = symbolic.factorize_numeric_ldlt_scratch::<f64>(Par::Seq, Default::default());
         symbolic
@@ -161,7 +157,9 @@ impl Pattern {
     pub fn inertia(&self, shift: f64) -> Option<Inertia> {
         let (factor, n) = (self.factorize(shift)?, self.order().len());
         let mut scales = vec![2.0_f64; n];
-        self.for_each_column(&factor, |rows, _| rows.iter().for_each(|&row| scales[row] += 1.0));
+        self.for_each_column(&factor, |rows, _| {
+            rows.iter().for_each(|&row| scales[row as usize] += 1.0)
+        });
         scales.iter_mut().for_each(|scale| *scale = scale.sqrt());
         // For a matrix B ≥ 0 and any vector v > 0, the largest (Bv)ᵢ / vᵢ bounds the eigenvalues.
         let (mut vector, mut norm) = (vec![1.0; n], f64::INFINITY);
@@ -169,7 +167,8 @@ impl Pattern {
             let mut image = vec![0.0; n];
             self.for_each_column(&factor, |rows, values| {
                 let sizes = [1.0].into_iter().chain(values[1..].iter().map(|value| value.abs()));
-                let column = rows.iter().zip(sizes).map(|(&row, size)| (row, size * scales[row]));
+                let rows = rows.iter().map(|&row| row as usize);
+                let column = rows.zip(sizes).map(|(row, size)| (row, size * scales[row]));
                 let sum: f64 = column.clone().map(|(row, size)| size * vector[row]).sum();
                 column.for_each(|(row, size)| image[row] += size * values[0].abs() * sum);
             });
@@ -183,10 +182,12 @@ impl Pattern {
     }
 
     /// Calls `visit(rows, values)` for each column, from its diagonal down.
-    fn for_each_column(&self, factor: &Factor, mut visit: impl FnMut(&[usize], &[f64])) {
+    fn for_each_column(&self, factor: &Factor, mut visit: impl FnMut(&[u32], &[f64])) {
         match self.layout() {
             SymbolicCholeskyRaw::Simplicial(layout) => {
-                for column in layout.col_ptr().windows(2).map(|bounds| bounds[0]..bounds[1]) {
+                for column in
+                    layout.col_ptr().windows(2).map(|bounds| bounds[0] as usize..bounds[1] as usize)
+                {
                     visit(&layout.row_idx()[column.clone()], &factor.values[column]);
                 }
             }
@@ -194,8 +195,11 @@ impl Pattern {
                 let factor = SupernodalLdltRef::new(layout, &factor.values);
                 for node in (0..layout.n_supernodes()).map(|index| factor.supernode(index)) {
                     let own = node.start()..node.start() + node.val().ncols();
-                    let rows: Vec<usize> =
-                        own.clone().chain(node.pattern().iter().copied()).collect();
+                    let rows: Vec<u32> = own
+                        .clone()
+                        .map(|row| row as u32)
+                        .chain(node.pattern().iter().copied())
+                        .collect();
                     (0..own.len()).for_each(|j| visit(&rows[j..], from_diagonal(node.val(), j)));
                 }
             }

@@ -41,7 +41,12 @@ pub(super) fn tightened(laplacian: &Laplacian, k: usize, given: &EigenSettings) 
     if laplacian.null_entries.iter().all(|&entry| entry >= bar) {
         return *given;
     }
-    EigenSettings { tolerance: given.tolerance.min(TIGHT_TOLERANCE), gap_tolerance: 0.0, ..*given }
+    EigenSettings {
+        tolerance: given.tolerance.min(TIGHT_TOLERANCE),
+        gap_tolerance: 0.0,
+        value_tolerance: 0.0,
+        ..*given
+    }
 }
 
 /// Recomputes the faint rows, and the residual. Where that fails although the vectors are unique,

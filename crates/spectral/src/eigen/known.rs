@@ -1,12 +1,12 @@
 //! The eigenvectors that the Lanczos recurrence must stay clear of.
 
-use super::sliced::{HEIGHT, Slice};
+use crate::layout::{HEIGHT, Layout, Slice};
 use crate::panel::{lanes, vectorized};
 use graph::buffer::zeroed;
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 
-/// Orthonormal columns, in the operator's basis. Each chunk of rows is stored column by column.
+/// Orthonormal columns, in a layout's order and basis. Each chunk of rows is stored column by column.
 pub(super) struct Known<'a> {
     values: Vec<f64>,
     count: usize,
@@ -14,21 +14,22 @@ pub(super) struct Known<'a> {
 }
 
 impl<'a> Known<'a> {
-    /// Row `i` is vertex `order[i]`. The basis is in that order, and padded to whole slices.
-    pub fn new(vectors: &Points, order: &[usize], basis: &'a [f64]) -> Self {
+    pub fn new(vectors: &Points, Layout { order, basis, .. }: &'a Layout) -> Self {
         let count = vectors.dimension();
         let mut values = zeroed(basis.len() * count);
         let chunks = values.par_chunks_mut(CHUNK_ROWS * count).zip(order.par_chunks(CHUNK_ROWS));
         chunks.zip(basis.par_chunks(CHUNK_ROWS)).for_each(|((chunk, order), basis)| {
             for (row, &vertex) in order.iter().enumerate() {
                 let slots = chunk[row..].iter_mut().step_by(basis.len());
-                slots.zip(vectors.row(vertex)).for_each(|(slot, x)| *slot = x / basis[row]);
+                slots
+                    .zip(vectors.row(vertex as usize))
+                    .for_each(|(slot, x)| *slot = x / basis[row]);
             }
         });
         Self { values, count, basis }
     }
 
-    /// Projects the columns out of two vectors in the operator's basis. Returns the squared length
+    /// Projects the columns out of two vectors. Returns the squared length
     /// of what each lost.
     pub fn remove_from(&self, first: &mut [f64], second: &mut [f64]) -> [f64; 2] {
         let chunks = self.values.par_chunks(CHUNK_ROWS * self.count);
@@ -47,7 +48,7 @@ impl<'a> Known<'a> {
     }
 }
 
-fn slices(values: &[f64]) -> &[Slice] {
+fn slices(values: &[f64]) -> &[Slice<f64>] {
     values.as_chunks::<HEIGHT>().0
 }
 
@@ -62,7 +63,7 @@ fn overlaps(columns: &[f64], basis: &[f64], [a, b]: [&[f64]; 2]) -> Vec<[f64; 2]
                 for ((known, basis), (a, b)) in
                     slices(column).iter().zip(slices(basis)).zip(vectors)
                 {
-                    let known: Slice = lanes(|i| known[i] * basis[i] * basis[i]);
+                    let known: Slice<f64> = lanes(|i| known[i] * basis[i] * basis[i]);
                     with_a = lanes(|i| with_a[i] + known[i] * a[i]);
                     with_b = lanes(|i| with_b[i] + known[i] * b[i]);
                 }

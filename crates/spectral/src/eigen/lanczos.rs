@@ -12,12 +12,12 @@
 
 use super::estimate::{Estimate, Proof, SAFETY};
 use super::known::Known;
-use super::locality::{REORDER_FROM, cluster_order};
+use super::locality::{REORDER_FROM, cluster_layout};
 use super::pairs::Eigenpairs;
 use super::settings::RESIDUAL_FLOOR;
-use super::sliced::Sliced;
 use super::tridiagonal::{Ritz, Tridiagonal};
 use crate::laplacian::Laplacian;
+use crate::layout::CACHED_UP_TO;
 use crate::panel::Panel;
 use crate::projection::Projection;
 use std::ops::ControlFlow;
@@ -27,6 +27,8 @@ const UNLIKELY: f64 = 1.25e-12;
 /// The likely error of a Ritz value is residual² / gap. The relative gap counts as at most this, since
 /// the steps may not have split off a near eigenvalue yet.
 const TRUSTED_GAP: f64 = 1e-3;
+/// A Ritz value that has stopped falling is trusted if it stands for no more eigenvalues than this.
+const FEW: f64 = 100.0;
 /// The relative residual that a small graph goes on to, for at most half as many steps again.
 const PLENTY: f64 = 1e-9;
 /// An off-diagonal entry this much smaller than the diagonal one shows that the steps have run out of
@@ -63,6 +65,7 @@ pub(super) fn lowest_in_complement(
     let mut best = Estimate::unbounded(0.0, f64::INFINITY, false);
     let (mut next_check, mut last_step) =
         (8, pairs.settings.max_products.min(1000 + 2 * n.isqrt()));
+    let mut history = Vec::new();
     let run = Run::until(laplacian, pairs, seed, |Run { matrix, .. }| {
         let (steps, (alpha, beta)) = (matrix.len(), matrix.last());
         if steps < next_check.min(last_step) && beta > RESIDUAL_FLOOR.max(EXHAUSTED * alpha) {
@@ -75,8 +78,15 @@ pub(super) fn lowest_in_complement(
         let spread = residual * (n as f64 * weight).sqrt().max(1.0);
         let is_plenty = spread <= RESIDUAL_FLOOR + PLENTY * value || beta <= RESIDUAL_FLOOR;
         let is_close = |gap: f64| spread * spread <= tolerance * value * gap;
-        let is_enough =
-            is_plenty || (is_close(TRUSTED_GAP * value) && is_close(matrix.eigenvalue(1) - value));
+        // At the edge of a dense bulk the residual stays large, but the error falls with the square of
+        // the steps: a third of what their second half has gained is left. A half is allowed for.
+        history.push((steps, value));
+        let halfway = history.iter().rfind(|(earlier, _)| 2 * earlier <= steps);
+        let has_settled = n as f64 * weight <= FEW
+            && halfway.is_some_and(|(_, earlier)| earlier - value <= 2.0 * tolerance * value);
+        let is_enough = is_plenty
+            || has_settled
+            || (is_close(TRUSTED_GAP * value) && is_close(matrix.eigenvalue(1) - value));
         let error = SAFETY * spread + pairs.residual + ROUNDING * value;
         if is_enough && !best.converged {
             last_step = if n < REORDER_FROM { steps + steps / 2 + 8 } else { steps };
@@ -135,11 +145,13 @@ impl Run {
         seed: u64,
         mut watch: impl FnMut(&Self) -> ControlFlow<()>,
     ) -> Self {
-        let order = cluster_order(laplacian.graph(), &pairs.vectors);
-        let operator = Sliced::new(laplacian, &order);
-        let known = Known::new(&pairs.vectors, &order, &operator.basis);
-        let start =
-            Projection::Gaussian.matrix(order.len(), 1, graph::random::derive(seed, "lanczos"));
+        let n = laplacian.size();
+        let operator = &pairs.layout.clone().unwrap_or_else(|| match n > CACHED_UP_TO {
+            true => cluster_layout(laplacian, &pairs.vectors, pairs.values.len()).into(),
+            false => laplacian.layout(),
+        });
+        let known = Known::new(&pairs.vectors, operator);
+        let start = Projection::Gaussian.matrix(n, 1, graph::random::derive(seed, "lanczos"));
         let mut rooms: [Panel; 3] = Default::default();
         let [mut current, mut previous, mut image] =
             rooms.each_mut().map(|room| room.values(operator.size()));

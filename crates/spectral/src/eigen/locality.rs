@@ -1,7 +1,8 @@
 //! Vertex orders that keep a product's reads inside the cache.
 
 use crate::dense::{multiply_rows, view};
-use graph::buffer::running_totals;
+use crate::laplacian::Laplacian;
+use crate::layout::Layout;
 use graph::{CHUNK_ROWS, Graph, Points};
 use rayon::prelude::*;
 
@@ -9,9 +10,7 @@ use rayon::prelude::*;
 pub(super) const REORDER_FROM: usize = 1 << 13;
 /// A graph with more than `1/EXPANDING` of its vertices at one distance has no useful levels.
 const EXPANDING: usize = 8;
-/// Rows are told apart by their length up to this one. A longer row hides a mispredicted branch.
-const LENGTHS: usize = 512;
-/// The vertices of a cluster order fall into classes of at least this mean size, so that a
+/// The vertices of a cluster layout fall into classes of at least this mean size, so that a
 /// class has runs of equally long rows.
 const LEAST_CLASS: usize = 1024;
 
@@ -60,43 +59,37 @@ pub(super) fn is_near_tree(graph: &Graph) -> bool {
     cycles.saturating_pow(3) <= graph.vertex_count()
 }
 
-/// By the direction of each vertex's row of `vectors`, which members of a cluster tend to share,
-/// and then by the number of neighbours, which makes the product's branches predictable.
-pub(super) fn cluster_order(graph: &Graph, vectors: &Points) -> Vec<usize> {
-    let directions = spread_directions(vectors);
-    let key = |vertex: usize, products: &[f64]| {
-        let best =
-            |best: (f64, usize), next: (f64, usize)| if next.0 > best.0 { next } else { best };
-        let (_, class) = products.iter().copied().zip(0..).fold((0.0, 0), best);
-        (class * LENGTHS + graph.neighbours(vertex).len().min(LENGTHS - 1)) as u32
+/// A layout whose classes are by the direction of each vertex's row in the first `columns` of `vectors`,
+/// which members of a cluster tend to share.
+pub(super) fn cluster_layout(laplacian: &Laplacian, vectors: &Points, columns: usize) -> Layout {
+    let directions = spread_directions(vectors, columns);
+    let class = |products: &[f64]| {
+        let best = |best: (f64, u32), next: (f64, u32)| if next.0 > best.0 { next } else { best };
+        products.iter().copied().zip(0..).fold((0.0, 0), best).1
     };
-    let (mut keys, count) = (vec![0; graph.vertex_count()], directions.count());
-    let chunks = keys
-        .par_chunks_mut(CHUNK_ROWS)
-        .zip(vectors.values().par_chunks(CHUNK_ROWS * vectors.dimension()));
-    chunks.enumerate().for_each_init(Vec::new, |products, (chunk, (keys, rows))| {
-        products.resize(keys.len() * count, 0.0);
+    let (mut classes, count) = (vec![0; vectors.count()], directions.count());
+    let rows = vectors.values().par_chunks(CHUNK_ROWS * vectors.dimension());
+    let chunks = classes.par_chunks_mut(CHUNK_ROWS).zip(rows);
+    chunks.for_each_init(Vec::new, |products, (classes, rows)| {
+        products.resize(classes.len() * count, 0.0);
         multiply_rows(products, rows, view(&directions).transpose());
-        let rows = (chunk * CHUNK_ROWS..).zip(products.chunks_exact(count));
-        keys.iter_mut().zip(rows).for_each(|(slot, (vertex, row))| *slot = key(vertex, row));
+        classes
+            .iter_mut()
+            .zip(products.chunks_exact(count))
+            .for_each(|(slot, row)| *slot = class(row));
     });
-    let mut counts = vec![0; count * LENGTHS];
-    keys.iter().for_each(|&key| counts[key as usize] += 1);
-    let (mut next, mut order) = (running_totals(counts.into_iter()), vec![0; keys.len()]);
-    for (vertex, key) in keys.into_iter().enumerate() {
-        order[next[key as usize]] = vertex;
-        next[key as usize] += 1;
-    }
-    order
+    laplacian.layout_by(count, |vertex| classes[vertex] as usize)
 }
 
-/// Unit rows from a sample, each as far in angle as possible from those before it.
-fn spread_directions(vectors: &Points) -> Points {
+/// Unit rows from a sample, as far apart in angle as possible. Each is followed by the nearest one that is
+/// left, so that the classes of one cluster stay together.
+fn spread_directions(vectors: &Points, columns: usize) -> Points {
     let n = vectors.count();
-    let count = (2 * vectors.dimension()).max(16).min(n / LEAST_CLASS).max(1);
-    let mut sample = vectors.select(&(0..n).step_by(n.div_ceil(16 * count)).collect::<Vec<_>>());
+    let count = (2 * columns).max(16).min(n / LEAST_CLASS).max(1);
+    let mut sample = vectors.select(&graph::random::even_sample(n, 16 * count, "directions"));
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     for row in sample.rows_mut() {
+        row[columns..].fill(0.0);
         let length = dot(row, row).sqrt().max(f64::MIN_POSITIVE);
         row.iter_mut().for_each(|x| *x /= length);
     }
@@ -108,6 +101,11 @@ fn spread_directions(vectors: &Points) -> Points {
             .zip(sample.rows())
             .for_each(|(near, row)| *near = near.max(dot(row, last)));
         chosen.extend((0..sample.count()).min_by(|&a, &b| nearness[a].total_cmp(&nearness[b])));
+    }
+    for done in 1..count {
+        let cosine = |place: usize| dot(sample.row(chosen[done - 1]), sample.row(chosen[place]));
+        let nearest = (done..count).max_by(|&a, &b| cosine(a).total_cmp(&cosine(b)));
+        chosen.swap(done, nearest.unwrap_or(done));
     }
     sample.select(&chosen)
 }

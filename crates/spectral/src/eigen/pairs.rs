@@ -3,6 +3,8 @@
 use super::estimate::{Estimate, SAFETY};
 use super::factor::Pattern;
 use super::settings::EigenSettings;
+use crate::laplacian::Laplacian;
+use crate::layout::Layout;
 use graph::Points;
 use std::sync::Arc;
 
@@ -19,11 +21,6 @@ pub enum Solver {
 }
 
 impl Solver {
-    /// Whether its block converges to `λₖ₊₁` too. Where these two run, Lanczos steps would be slow.
-    pub(super) fn finds_next(self, settings: &EigenSettings) -> bool {
-        settings.expect_next && matches!(self, Self::ShiftInvert | Self::Preconditioned)
-    }
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Components => "components",
@@ -68,9 +65,19 @@ pub struct Eigenpairs {
     pub(super) next_at_most: f64,
     /// The pattern of the factor that the solver used, which can count eigenvalues too.
     pub(super) pattern: Option<Arc<Pattern>>,
+    /// The layout that the solver ended with, if more products are expected.
+    pub(super) layout: Option<Arc<Layout>>,
 }
 
 impl Eigenpairs {
+    /// Lets `laplacian`, which must equal the one that was solved, make its products in the order of
+    /// the vertices that the solver found.
+    pub fn lend_order(&self, laplacian: &Laplacian) {
+        if let Some(layout) = &self.layout {
+            laplacian.layout.get_or_init(|| Arc::clone(layout));
+        }
+    }
+
     pub fn converged(&self) -> bool {
         self.stop == Stop::Converged
     }
@@ -97,10 +104,13 @@ pub(super) struct Found {
     /// The row of `vectors` for each vertex, unless they are in order.
     pub places: Option<Vec<u32>>,
     pub residuals: Vec<f64>,
+    /// The error of the value after the wanted ones, if that was solved for too.
+    pub next_error: Option<f64>,
     pub products: usize,
     pub solver: Solver,
     pub stop: Stop,
     pub pattern: Option<Arc<Pattern>>,
+    pub layout: Option<Arc<Layout>>,
 }
 
 impl Found {

@@ -33,6 +33,12 @@ pub struct EigenSettings {
     /// The likely relative error at which the Lanczos steps for `λₖ₊₁` end, from 1e-12 to 1e-3. `None`
     /// is 1e-9 below 8,192 vertices, 1e-6 below a million, and 1e-4 from there on.
     pub next_tolerance: Option<f64>,
+    /// Whether `λₖ₊₁` is wanted with a lower end. If not, the block finds it too where that is quick, and
+    /// its `low` may be 0.
+    pub next_with_low: bool,
+    /// Where the block finds `λₖ₊₁` too, it may also stop once the likely relative error of every value is
+    /// below this. That error goes with the square of the vectors'.
+    pub value_tolerance: f64,
 }
 
 impl EigenSettings {
@@ -45,11 +51,18 @@ impl EigenSettings {
             solver: SolverChoice::Automatic,
             expect_next: false,
             next_tolerance: None,
+            next_with_low: true,
+            value_tolerance: 0.0,
         }
     }
 
     /// Enough to measure a distance from the vectors that may be as small as `λₖ`.
     pub fn for_theory() -> Self {
         Self { tolerance: 1e-9, gap_tolerance: 0.0, expect_next: true, ..Self::for_clustering() }
+    }
+
+    /// For `λ₁ … λₖ₊₁` alone.
+    pub fn for_values() -> Self {
+        Self { next_with_low: false, value_tolerance: 1e-11, ..Self::for_theory() }
     }
 }

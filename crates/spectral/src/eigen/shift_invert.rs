@@ -7,13 +7,11 @@ use super::block::Block;
 use super::factor::{Factor, Pattern};
 use super::pairs::Solver;
 use super::strategy::{Need, Strategy};
-use super::substitution::{GROUP, Row, solve};
+use super::substitution::solve;
 use crate::deflation::Deflation;
 use crate::error::SpectralError;
 use crate::interval::{Interval, chebyshev, growth_rate};
-use crate::panel::{for_each_row, lanes, load, store};
-use crate::recurrence::Workspace;
-use graph::buffer::positions;
+use crate::panel::{Panel, by_column, for_each_row, lanes, load, store, vectorized};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -40,25 +38,22 @@ pub(super) struct ShiftInvert {
     shift: f64,
     /// How many residuals below a Ritz value the next shift is tried. It grows after a failure.
     caution: f64,
-    /// The factor's row for each vertex.
-    places: Vec<u32>,
     /// Three panels for each group of columns, in the factor's order.
-    rooms: Vec<Workspace>,
+    rooms: Vec<[Panel; 3]>,
 }
 
 impl ShiftInvert {
     /// `None` if the factorisation fails or does not fit into memory.
     pub fn new(pattern: Arc<Pattern>) -> Option<Self> {
-        let (shift, places) = (-CLEARANCE, positions(pattern.order()));
+        let shift = -CLEARANCE;
         let factor = pattern.factorize(shift)?;
-        Some(Self { pattern, factor, shift, caution: 1.0, places, rooms: Vec::new() })
+        Some(Self { pattern, factor, shift, caution: 1.0, rooms: Vec::new() })
     }
 
-    /// Makes the first solves, on a block that is empty or holds Ritz vectors.
+    /// Makes the first solves, on a block that is freshly drawn or holds Ritz vectors.
     pub fn start(&mut self, block: &mut Block) -> Result<(), SpectralError> {
         for _ in 0..FIRST_SOLVES {
             if block.values.is_empty() {
-                block.start(Interval::WHOLE, 0);
                 self.recur(block, (Interval::TOP, 1, 0), &|_| 0.0, &|_, _| 1.0);
             } else {
                 self.filter(block, Interval::TOP, 1, 0);
@@ -126,48 +121,85 @@ impl ShiftInvert {
         keep: &dyn Fn(usize) -> f64,
         weight: &(dyn Fn(usize, usize) -> f64 + Sync),
     ) {
-        let Self { pattern, factor, shift, places, rooms, .. } = self;
+        // One thread solves for a cache line of columns, or for half of one if that occupies another.
+        let is_few = block.width() - locked <= 4 * rayon::current_num_threads();
+        let recur = if is_few { Self::recur_by::<4> } else { Self::recur_by::<8> };
+        recur(self, block, (cut, degree, locked), keep, weight);
+        block.products += degree;
+    }
+
+    fn recur_by<const W: usize>(
+        &mut self,
+        block: &mut Block,
+        (cut, degree, locked): (f64, usize, usize),
+        keep: &dyn Fn(usize) -> f64,
+        weight: &(dyn Fn(usize, usize) -> f64 + Sync),
+    ) {
+        let Self { pattern, factor, shift, rooms, .. } = self;
         let (n, width, order) = (block.vectors.count(), block.width(), pattern.order());
-        rooms.resize_with((width - locked).div_ceil(GROUP), Workspace::default);
+        rooms.resize_with((width - locked).div_ceil(W), Default::default);
         let deflation =
             Deflation::null_space(block.laplacian).and_columns(&block.vectors, 0..locked);
-        let (remainder, scale) = (&block.remainder, 2.0 * (cut - *shift));
+        let (remainder, scale) = (block.remainder.values(), 2.0 * (cut - *shift));
         let groups = rooms.par_iter_mut().enumerate().map(|(group, room)| {
-            let first = locked + group * GROUP;
-            let [solved, mut current, mut previous] = room
-                .each_mut()
-                .map(|panel| panel.values::<f64>(n * GROUP).as_chunks_mut::<GROUP>().0);
-            current.fill([0.0; GROUP]);
+            let first = locked + group * W;
+            let [solved, mut current, mut previous] =
+                room.each_mut().map(|panel| panel.rows::<f64, W>(n));
             for step in 0..degree {
-                let weight: Row = lanes(|i| weight(step, (first + i).min(width - 1)));
-                for ((slot, own), &vertex) in solved.iter_mut().zip(&*current).zip(order) {
-                    let source: Row = load(&remainder.row(vertex)[first..]);
-                    *slot = lanes(|i| own[i] + weight[i] * source[i]);
-                }
+                let weight = by_column::<W>(first, width, |column| weight(step, column));
+                // The terms before the first are 0, and are not stored.
+                let term = {
+                    #[inline(always)]
+                    move |panel: &[[f64; W]], row: usize, from: usize| {
+                        if step >= from { panel[row] } else { [0.0; W] }
+                    }
+                };
+                let own = &*current;
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for (row, (slot, &vertex)) in solved.iter_mut().zip(order).enumerate() {
+                            // Past the end of its row, a full read meets weights of 0.
+                            let source: [f64; W] =
+                                load(&remainder[vertex as usize * width + first..]);
+                            let own = term(own, row, 1);
+                            *slot = lanes(|i| own[i] + weight[i] * source[i]);
+                        }
+                    },
+                );
                 solve(pattern, factor, solved);
-                for ((slot, solved), own) in previous.iter_mut().zip(&*solved).zip(&*current) {
-                    *slot = match step {
-                        0 => lanes(|i| scale * solved[i]),
-                        _ => lanes(|i| 2.0 * (scale * solved[i] - own[i]) - slot[i]),
-                    };
-                }
+                let gain = if step == 0 { 1.0 } else { 2.0 };
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for (row, solved) in solved.iter().enumerate() {
+                            let (own, before) = (term(own, row, 1), term(previous, row, 2));
+                            previous[row] =
+                                lanes(|i| gain * (scale * solved[i] - own[i]) - before[i]);
+                        }
+                    },
+                );
                 std::mem::swap(&mut current, &mut previous);
-                deflation.remove_from_permuted::<GROUP>(current.as_flattened_mut(), order);
+                deflation.remove_from_permuted(current, order);
             }
             &*current
         });
-        let groups: Vec<&[Row]> = groups.collect();
-        let keep: Vec<f64> = (locked..width).map(keep).collect();
-        for_each_row(block.vectors.values_mut(), width, |vertex, values| {
-            let slots = values[locked..].chunks_mut(GROUP).zip(keep.chunks(GROUP));
-            for ((slot, keep), group) in slots.zip(&groups) {
-                let (old, keep, change): (Row, Row, _) =
-                    (load(slot), load(keep), group[places[vertex] as usize]);
-                store::<f64, GROUP>(slot, lanes(|i| keep[i] * old[i] + change[i]));
-            }
-            []
-        });
-        block.products += degree;
+        let groups: Vec<&[[f64; W]]> = groups.collect();
+        let keep = |group| by_column::<W>(locked + group * W, width, keep);
+        let groups: Vec<_> = groups.into_iter().zip((0..).map(keep)).collect();
+        let (groups, places) = (&groups[..], pattern.places());
+        for_each_row(
+            block.vectors.values_mut(),
+            width,
+            #[inline(always)]
+            move |vertex, values| {
+                for (slot, (group, keep)) in values[locked..].chunks_mut(W).zip(groups) {
+                    let (old, change) = (load::<f64, W>(slot), group[places[vertex] as usize]);
+                    store::<f64, W>(slot, lanes(|i| keep[i] * old[i] + change[i]));
+                }
+                []
+            },
+        );
     }
 }
 

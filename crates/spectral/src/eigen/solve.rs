@@ -1,6 +1,6 @@
 //! The `k` lowest eigenpairs: the known null space, and the rest from a dense or an iterative solver.
 
-use super::estimate::{Estimate, Proof, SAFETY, positive};
+use super::estimate::{Estimate, Proof, length, positive};
 use super::pairs::{Eigenpairs, Found, Solver, Stop};
 use super::settings::{EigenSettings, SolverChoice, starts_dense};
 use super::{direct, faint, iteration};
@@ -66,30 +66,32 @@ fn solve(
         stop: Stop::Converged,
         settings: *settings,
         pattern: None,
+        layout: None,
         next: (nullity > k).then_some(Estimate::ZERO),
         next_at_most: if nullity > k { 0.0 } else { f64::INFINITY },
     };
-    let Some(Found { values, residuals, products, solver, stop, pattern, .. }) = found else {
+    let Some(Found {
+        values, residuals, products, solver, stop, pattern, layout, next_error, ..
+    }) = found
+    else {
         return Ok(pairs);
     };
     pairs.values.extend(values[..wanted].iter().copied().map(positive));
-    pairs.residual += residuals[..wanted].iter().map(|r| r * r).sum::<f64>().sqrt();
+    pairs.residual += length(&residuals[..wanted]);
     (pairs.products, pairs.solver, pairs.stop) = (products, solver, stop);
-    (pairs.next_at_most, pairs.pattern) = (values[wanted], pattern);
+    (pairs.next_at_most, pairs.pattern, pairs.layout) = (values[wanted], pattern, layout);
     if pairs.converged() && wanted > 0 {
         faint::recompute_rows(laplacian, &mut pairs);
     }
-    let next = |safety: f64| {
-        let error = pairs.residual + safety * residuals[wanted];
-        Estimate::unbounded(values[wanted], error, pairs.converged())
-    };
-    pairs.next = if solver == Solver::Dense {
-        let next = next(1.0);
+    pairs.next = next_error.map(|error| {
+        let next = Estimate::unbounded(
+            values[wanted],
+            laplacian.rounding_error() + error,
+            pairs.converged(),
+        );
         let low = (next.value - next.error - direct::rounding_error(n)).max(0.0);
-        Some(Estimate { low, proof: Proof::Dense, ..next })
-    } else {
-        solver.finds_next(settings).then(|| next(SAFETY))
-    };
+        if solver == Solver::Dense { Estimate { low, proof: Proof::Dense, ..next } } else { next }
+    });
     Ok(pairs)
 }
 

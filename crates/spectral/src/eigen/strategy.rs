@@ -1,6 +1,7 @@
 //! What the iteration asks of a way to improve the block.
 
 use super::block::Block;
+use super::estimate::{SAFETY, length};
 use super::pairs::Solver;
 use super::settings::{EigenSettings, RESIDUAL_FLOOR};
 use crate::error::SpectralError;
@@ -8,8 +9,14 @@ use crate::error::SpectralError;
 /// The powers of e that one filter may gain. Single precision holds 16, and in double precision more
 /// would leave the slow columns too nearly parallel to the fast ones.
 const MAX_GAIN: f64 = 15.0;
+/// The loss of orthonormality that the result may have: a few hundred rounding errors.
+pub(super) const MAX_DEFECT: f64 = 1e-13;
 /// Ritz values that are this much nearer to each other than their residuals are one eigenvalue.
 const MULTIPLE: f64 = 100.0;
+
+/// With this share of the last wanted value's distance from the block's top, the next one converges half
+/// as fast. That is sooner than by Lanczos steps of its own.
+const NEXT_IS_QUICK: f64 = 0.25;
 
 /// A way to improve a block of Ritz vectors.
 pub(super) trait Strategy {
@@ -36,6 +43,8 @@ pub(super) struct Need {
     pub budget: usize,
     /// Whether the last steps have failed to lower the residual.
     pub has_stalled: bool,
+    /// The error of `λₖ₊₁`, if that is tracked as a result.
+    pub next_error: Option<f64>,
 }
 
 impl Need {
@@ -46,6 +55,23 @@ impl Need {
         let tolerance = RESIDUAL_FLOOR
             + settings.tolerance * last
             + settings.gap_tolerance * (gap - spare).max(0.0);
+        let (top, next) = (block.width() - 1, block.values[wanted]);
+        // Lanczos steps would be slow where the other strategies run.
+        let finds_next = settings.expect_next
+            && (solver != Solver::Chebyshev
+                || (!settings.next_with_low
+                    && block.values[top] - next >= NEXT_IS_QUICK * (block.values[top] - last)));
+        // A Ritz value errs by its squared residual over the gap above it (Kato and Temple).
+        let above = (wanted + 1..=top).map(|j| block.values[j] - block.residuals[j]);
+        let room = (above.reduce(f64::min).unwrap_or(next) - next).max(0.0);
+        let of_values = settings.value_tolerance.min(settings.next_tolerance.unwrap_or(1.0));
+        let of_values = (of_values * block.values[0].max(0.0) * room).sqrt().min(gap / SAFETY);
+        let tolerance = if finds_next { tolerance.max(of_values) } else { tolerance };
+        let linear = length(&block.residuals[..wanted]) + SAFETY * spare;
+        let next_error = finds_next.then_some(match settings.next_with_low {
+            true => linear,
+            false => linear.min(SAFETY * spare * spare / room + 2.0 * MAX_DEFECT),
+        });
         let track = |tracked: usize| {
             let residuals = &block.residuals[..tracked];
             Self {
@@ -58,9 +84,10 @@ impl Need {
                 tolerance,
                 budget: settings.max_products.saturating_sub(block.products),
                 has_stalled: false,
+                next_error,
             }
         };
-        let need = track(wanted + usize::from(solver.finds_next(settings)));
+        let need = track(wanted + usize::from(finds_next));
         // In the end the next column must show whether it is a copy of the last: by a Ritz value
         // within the errors, or by a residual well inside the gap.
         let errors = track(wanted).residual + block.laplacian.rounding_error();

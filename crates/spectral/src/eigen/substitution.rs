@@ -2,29 +2,24 @@
 //! faster than faer's solve, which is laid out by columns.
 
 use super::factor::{Factor, Pattern, from_diagonal};
-use crate::panel::{Scalar, lanes};
+use crate::panel::{Panel, Scalar, lanes};
 use faer::sparse::linalg::cholesky::SymbolicCholeskyRaw;
 use faer::sparse::linalg::cholesky::simplicial::SymbolicSimplicialCholesky;
 use faer::sparse::linalg::cholesky::supernodal::SupernodalLdltRef;
 use pulp::{Arch, Simd, WithSimd};
 
-/// Columns that one thread solves for together: a cache line.
-pub(super) const GROUP: usize = 8;
-
-pub(super) type Row = [f64; GROUP];
-
 /// `rows ← (L − σI)⁻¹ rows`, in the pattern's order.
-pub(super) fn solve(pattern: &Pattern, factor: &Factor, rows: &mut [Row]) {
+pub(super) fn solve<const W: usize>(pattern: &Pattern, factor: &Factor, rows: &mut [[f64; W]]) {
     Arch::new().dispatch(Solve { layout: pattern.layout(), values: &factor.values, rows });
 }
 
-struct Solve<'a> {
-    layout: &'a SymbolicCholeskyRaw<usize>,
+struct Solve<'a, const W: usize> {
+    layout: &'a SymbolicCholeskyRaw<u32>,
     values: &'a [f64],
-    rows: &'a mut [Row],
+    rows: &'a mut [[f64; W]],
 }
 
-impl WithSimd for Solve<'_> {
+impl<const W: usize> WithSimd for Solve<'_, W> {
     type Output = ();
 
     #[inline(always)]
@@ -41,24 +36,27 @@ impl WithSimd for Solve<'_> {
 
 /// For a factor with short columns. Each starts with its pivot.
 #[inline(always)]
-fn by_columns<S: Simd>(
+fn by_columns<S: Simd, const W: usize>(
     simd: S,
-    layout: &SymbolicSimplicialCholesky<usize>,
+    layout: &SymbolicSimplicialCholesky<u32>,
     values: &[f64],
-    rows: &mut [Row],
+    rows: &mut [[f64; W]],
 ) {
-    let (columns, places) = (layout.col_ptr().windows(2).enumerate(), layout.row_idx());
+    let (columns, places) = (
+        layout.col_ptr().windows(2).map(|it| [it[0] as usize, it[1] as usize]).enumerate(),
+        layout.row_idx(),
+    );
     for (j, bounds) in columns.clone() {
         let own = rows[j];
         for entry in bounds[0] + 1..bounds[1] {
-            f64::add_multiple(simd, &mut rows[places[entry]], -values[entry], &own);
+            f64::add_multiple(simd, &mut rows[places[entry] as usize], -values[entry], &own);
         }
     }
     for (j, bounds) in columns.rev() {
         let scale = values[bounds[0]].recip();
-        let mut own: Row = lanes(|i| rows[j][i] * scale);
+        let mut own: [f64; W] = lanes(|i| rows[j][i] * scale);
         for entry in bounds[0] + 1..bounds[1] {
-            f64::add_multiple(simd, &mut own, -values[entry], &rows[places[entry]]);
+            f64::add_multiple(simd, &mut own, -values[entry], &rows[places[entry] as usize]);
         }
         rows[j] = own;
     }
@@ -66,22 +64,30 @@ fn by_columns<S: Simd>(
 
 /// For a factor with dense blocks. The rows that a block touches are first copied together.
 #[inline(always)]
-fn by_supernodes<S: Simd>(simd: S, factor: SupernodalLdltRef<'_, usize, f64>, rows: &mut [Row]) {
-    let (nodes, mut near) = (0..factor.symbolic().n_supernodes(), Vec::new());
+fn by_supernodes<S: Simd, const W: usize>(
+    simd: S,
+    factor: SupernodalLdltRef<'_, u32, f64>,
+    rows: &mut [[f64; W]],
+) {
+    let (layout, mut room) = (factor.symbolic(), Panel::default());
+    let nodes = 0..layout.n_supernodes();
     let forward = nodes.clone().map(|index| (index, true));
     for (index, is_forward) in forward.chain(nodes.rev().map(|index| (index, false))) {
         let node = factor.supernode(index);
         let (block, own) = (node.val(), node.start()..node.start() + node.val().ncols());
         let column = |j: usize| from_diagonal(block, j);
-        near.clear();
-        near.extend_from_slice(&rows[own.clone()]);
-        near.extend(node.pattern().iter().map(|&row| rows[row]));
+        let near = room.rows::<f64, W>(block.nrows());
+        near[..own.len()].copy_from_slice(&rows[own.clone()]);
+        near[own.len()..]
+            .iter_mut()
+            .zip(node.pattern())
+            .for_each(|(slot, &row)| *slot = rows[row as usize]);
         if is_forward {
             for j in 0..own.len() {
                 eliminate(simd, column(j), &mut near[j..]);
             }
             let updated = node.pattern().iter().zip(&near[own.len()..]);
-            updated.for_each(|(&row, values)| rows[row] = *values);
+            updated.for_each(|(&row, values)| rows[row as usize] = *values);
         } else {
             for j in (0..own.len()).rev() {
                 substitute(simd, column(j), &mut near[j..]);
@@ -93,8 +99,8 @@ fn by_supernodes<S: Simd>(simd: S, factor: SupernodalLdltRef<'_, usize, f64>, ro
 
 /// One column of the forward solve; both start at the diagonal.
 #[inline(always)]
-fn eliminate<S: Simd>(simd: S, column: &[f64], rows: &mut [Row]) {
-    let negated: Row = lanes(|i| -rows[0][i]);
+fn eliminate<S: Simd, const W: usize>(simd: S, column: &[f64], rows: &mut [[f64; W]]) {
+    let negated: [f64; W] = lanes(|i| -rows[0][i]);
     for (row, &entry) in rows[1..].iter_mut().zip(&column[1..]) {
         f64::add_multiple(simd, row, entry, &negated);
     }
@@ -102,10 +108,10 @@ fn eliminate<S: Simd>(simd: S, column: &[f64], rows: &mut [Row]) {
 
 /// One column of the backward solve.
 #[inline(always)]
-fn substitute<S: Simd>(simd: S, column: &[f64], rows: &mut [Row]) {
+fn substitute<S: Simd, const W: usize>(simd: S, column: &[f64], rows: &mut [[f64; W]]) {
     let ((nearest, fours), (first_entries, entries)) =
         (rows[1..].as_rchunks::<4>(), column[1..].as_rchunks::<4>());
-    let mut sums = [[0.0; GROUP]; 4];
+    let mut sums = [[0.0; W]; 4];
     for (rows, entries) in fours.iter().zip(entries).rev() {
         for i in 0..4 {
             f64::add_multiple(simd, &mut sums[i], entries[i], &rows[i]);

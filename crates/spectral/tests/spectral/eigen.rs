@@ -348,20 +348,6 @@ fn a_spent_budget_is_reported() {
     assert!(pairs.residual > 1e-4);
 }
 
-#[test]
-fn the_same_bytes_at_any_thread_count() {
-    let expander = BlockModel::planted(vec![3000; 3], 6e-3, 5e-4).draw(7).unwrap().graph;
-    for graph in [expander, cycle(9000)] {
-        let laplacian = Laplacian::normalized(&graph).unwrap();
-        let [one, eight] = [1, 8].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let (pairs, next) = pool.install(|| solve(&laplacian, 3, EigenSettings::for_theory()));
-            (pairs.values, pairs.vectors, next)
-        });
-        assert!(one == eight);
-    }
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

@@ -72,7 +72,7 @@ fn chimera(rng: &mut Stream, largest_piece: usize) -> Graph {
 }
 
 /// Checks one graph. Returns how its solve went, or what is wrong.
-fn check(seed: u64) -> Result<String, String> {
+fn check(seed: u64, usual: EigenSettings) -> Result<String, String> {
     let rng = &mut graph::random::stream(seed, "fuzz");
     let graph = chimera(rng, if seed.is_multiple_of(50) { 160 } else { 32 });
     let (n, degrees) = (graph.vertex_count(), graph.degrees());
@@ -87,9 +87,7 @@ fn check(seed: u64) -> Result<String, String> {
     // The rounding error of the dense values.
     let slack = (8 + n) as f64 * f64::EPSILON;
     let k = rng.random_range(1..n.min(9));
-    let usual =
-        [EigenSettings::for_theory, EigenSettings::for_clustering][usize::from(seed % 4 == 3)];
-    let settings = EigenSettings { solver: SolverChoice::Sparse, ..usual() };
+    let settings = EigenSettings { solver: SolverChoice::Sparse, ..usual };
     let pairs = lowest_eigenpairs(&laplacian, k, &settings, seed).map_err(|it| it.to_string())?;
     let next = next_eigenvalue(&laplacian, &pairs, seed).map_err(|it| it.to_string())?;
     let require = |holds: bool, what: &str| {
@@ -134,10 +132,20 @@ fn check(seed: u64) -> Result<String, String> {
 
 #[test]
 fn lower_ends_and_errors_hold_on_awkward_graphs() {
+    let settings = [EigenSettings::for_theory(), EigenSettings::for_clustering()];
+    check_all(|seed| settings[usize::from(seed % 4 == 3)]);
+}
+
+#[test]
+fn they_hold_where_only_values_are_wanted() {
+    check_all(|_| EigenSettings::for_values());
+}
+
+fn check_all(settings: impl Fn(u64) -> EigenSettings) {
     let count = std::env::var("SPECTRAL_FUZZ").map_or(1000, |count| count.parse().unwrap());
     let (mut outcomes, mut faults) = (BTreeMap::new(), Vec::new());
     for seed in 0..count {
-        match check(seed) {
+        match check(seed, settings(seed)) {
             Ok(outcome) => *outcomes.entry(outcome).or_insert(0) += 1,
             Err(fault) => faults.push(format!("seed {seed}, {fault}")),
         }

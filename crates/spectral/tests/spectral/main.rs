@@ -5,6 +5,7 @@ mod faint;
 mod filters;
 mod fuzz;
 mod gaps;
+mod large;
 mod lower_end;
 mod shapes;
 
