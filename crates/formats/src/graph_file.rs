@@ -53,7 +53,7 @@ pub fn graph_from_entries(
         if rows.len() != values.len() || columns.len() != values.len() {
             return Err(Problem::new("each entry needs a row, a column and a value"));
         }
-        let entries = (0..values.len()).map(|i| (rows[i], columns[i], values[i])).collect();
+        let entries = (0..values.len()).map(|i| (rows[i], columns[i], values[i]));
         assemble((Format::Matrix, matrix::sparse_listing(n, entries, options)?), options)
     };
     read().map_err(|problem| problem.locate("the matrix", &[]))
@@ -65,7 +65,7 @@ fn list(bytes: &[u8], file_name: &str, options: &ReadOptions) -> Parsed<(Format,
         Some(Stored::Dense(array)) => list_array(array, options),
         Some(Stored::Sparse(n, entries)) => {
             allow_for_array(options)?;
-            Ok((Format::Matrix, matrix::sparse_listing(n, entries, options)?))
+            Ok((Format::Matrix, matrix::sparse_listing(n, entries.iter().copied(), options)?))
         }
     }
 }

@@ -42,10 +42,14 @@ pub(crate) fn listing(
 /// As [`listing`], for a sparse matrix whose repeated entries add up, as SciPy's do.
 pub(crate) fn sparse_listing(
     n: usize,
-    mut entries: Vec<(usize, usize, f64)>,
+    entries: impl ExactSizeIterator<Item = (usize, usize, f64)> + Clone,
     options: &ReadOptions,
 ) -> Parsed<Listing> {
     check_size(n as u64, entries.len() as u64).map_err(Problem::new)?;
+    if entries.clone().is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1)) {
+        return listing(Names::numbered(n), entries, options);
+    }
+    let mut entries: Vec<_> = entries.collect();
     entries.sort_by_key(|&(row, column, _)| (row, column));
     let places = entries.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
     let sums = places.map(|same| (same[0].0, same[0].1, same.iter().map(|entry| entry.2).sum()));

@@ -6,6 +6,7 @@
 use crate::Graph;
 use crate::buffer::{running_totals, split, zeroed};
 use crate::row_sort::{Weight, sort_rows};
+use crate::symmetric::from_sorted_arcs;
 use rayon::prelude::*;
 
 /// A bucket holds about this many arcs.
@@ -132,7 +133,16 @@ impl Graph {
         }
         let weighted =
             duplicates == Duplicates::Sum || lists.iter().any(|list| !list.weights.is_empty());
-        let (graph, tidied) = if weighted {
+        let ready = match (&lists[..], duplicates) {
+            ([list], Duplicates::MustAgree | Duplicates::Max) => {
+                from_sorted_arcs(n, &list.pairs, &list.weights)
+            }
+            _ => None,
+        };
+        let (graph, tidied) = if let Some(graph) = ready {
+            let repeats = graph.edge_count();
+            Ok((graph, Tidied { repeats, ..Tidied::default() }))
+        } else if weighted {
             assemble::<f64>(n, lists, duplicates)
         } else {
             assemble::<()>(n, lists, duplicates)

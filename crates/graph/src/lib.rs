@@ -14,6 +14,7 @@ mod row_sort;
 pub mod scores;
 pub mod similarity;
 mod sum;
+mod symmetric;
 
 pub use assemble::{Duplicates, EdgeList, GraphError, Tidied};
 pub use cuts::Cuts;

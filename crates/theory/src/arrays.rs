@@ -7,7 +7,8 @@ use crate::expression::Shape;
 use crate::hubs::{Hubs, bounded_theta};
 use crate::indicators::Indicators;
 use crate::residual::length;
-use graph::{Cuts, Graph, Partition, Points};
+use graph::{CHUNK_ROWS, Cuts, Graph, Partition, Points};
+use rayon::prelude::*;
 
 /// The ellipsoid solver stops with every level within this of feasible and optimal.
 const LEVEL_TOLERANCE: f64 = 1e-12;
@@ -113,7 +114,10 @@ impl<'a> Arrays<'a> {
     pub fn entries(&self, array: &Array, shape: Shape) -> Option<Vec<Cell>> {
         let entry = |index| (array.value)(self, index);
         if array.shape == Shape::Vertex {
-            return (0..self.graph.vertex_count()).map(entry).collect();
+            // An array has all of its entries or none.
+            entry(0)?;
+            let vertices = (0..self.graph.vertex_count()).into_par_iter().with_min_len(CHUNK_ROWS);
+            return Some(vertices.map(|vertex| entry(vertex).unwrap_or_default()).collect());
         }
         let partition = self.clusters()?.partition;
         match shape {

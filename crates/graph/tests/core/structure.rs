@@ -107,3 +107,28 @@ proptest! {
         prop_assert_eq!(Some(largest.vertex_count()), graph.components().sizes().into_iter().max());
     }
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    /// A symmetric matrix in row order, with up to two entries changed.
+    #[test]
+    fn sorted_arcs_give_what_they_give_in_any_order(
+        edges in prop::collection::vec((0..6u32, 0..6u32, 1..3u8), 1..9),
+        changes in prop::collection::vec((0..7u32, 0..6u32, 0..4u8), 0..3),
+    ) {
+        let mut arcs = BTreeMap::new();
+        for (u, v, weight) in edges.into_iter().filter(|edge| edge.0 != edge.1) {
+            arcs.extend([((u, v), weight), ((v, u), weight)]);
+        }
+        for (u, v, weight) in changes {
+            if weight == 3 { arcs.remove(&(u, v)) } else { arcs.insert((u, v), weight) };
+        }
+        let sorted: Vec<_> = arcs.into_iter().map(|((u, v), weight)| (u, v, f64::from(weight))).collect();
+        let reversed: Vec<_> = sorted.iter().copied().rev().collect();
+        for rule in [Duplicates::MustAgree, Duplicates::Max, Duplicates::Sum] {
+            let [first, second] = [&sorted, &reversed].map(|arcs| Graph::assemble(6, list(arcs), rule));
+            prop_assert_eq!(first, second);
+        }
+    }
+}
