@@ -13,11 +13,10 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from bench.commands import commands
-from bench.jobs import JOBS, Bench, Job, Sample
+from bench.jobs import JOBS, MEAN_TARGETS, Bench, Job, Sample, environment_of
 from bench.scaling import scaling
 from bench.tools import PACKAGES, ROOT, WORK, Capped, Failed, build, note, versions
 
@@ -73,9 +72,11 @@ def shown(name: str, value: float) -> str:
     return f"{value:.8g}" if precise else f"{value:.4g}"
 
 
-def compare(job: Job, side: str, given_cap: float | None) -> tuple[Side, dict[str, Side]]:
+def compare(job: Job, options: argparse.Namespace) -> tuple[Side, dict[str, Side]]:
     """Runs the sides in turn, so that a change in the machine's load meets both."""
-    ours, peers = Side(), {name: Side() for name in job.peers if side != "ours"}
+    side, given_cap = options.side, options.cap
+    names = [name for name in job.peers if environment_of(name) not in options.without]
+    ours, peers = Side(), {name: Side() for name in names if side != "ours"}
     for _ in range(MOST_RUNS):
         if side != "peers":
             ours.measure(job.ours)
@@ -106,11 +107,31 @@ def print_row(cells: list[str]) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def measure_group(group: str, bench: Bench, options: argparse.Namespace) -> bool:
+    """Prints the rows of one name of JOBS. Returns whether a side failed."""
+    jobs, ratios, failed = JOBS[group](bench), [], False
+    for job in [jobs] if isinstance(jobs, Job) else jobs:
+        ours, peers = compare(job, options)
+        rows = [peer.row(name) for name, peer in peers.items()]
+        if options.side != "peers":
+            rows.insert(0, ours.row("ours", *verdict(job, ours, peers)))
+        for index, row in enumerate(rows):
+            print_row([job.title if index == 0 else "", *row])
+        failed |= any(side.failed for side in [ours, *peers.values()])
+        ratios.append(min(map(Side.seconds, peers.values()), default=math.inf) / ours.seconds())
+    if group in MEAN_TARGETS and options.side == "both" and not failed:
+        mean, target = statistics.geometric_mean(ratios), MEAN_TARGETS[group]
+        outcome = f"{target}×, {'met' if mean >= target else '**missed**'}"
+        print_row([f"{group}, geometric mean", "", "", "", "", f"{mean:.1f}×", outcome, ""])
+    return failed
+
+
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--only", nargs="+", choices=JOBS, default=list(JOBS), metavar="JOB", help=", ".join(JOBS))
     add("--real", type=Path, metavar="DIR", help="edge lists of whole numbers, for the job social")
+    add("--without", nargs="+", choices=["stag", "primme"], default=[], help="peers to leave out")
     add("--side", choices=["ours", "peers", "both"], default="both")
     add(
         "--cap",
@@ -155,21 +176,13 @@ def main() -> int:
             print_row(cells)
         return 0
     if options.side != "ours":
-        print(*(f"Environment `{name}`: {versions(name)}." for name in PACKAGES), sep="\n")
+        used = [name for name in PACKAGES if name not in options.without]
+        print(*(f"Environment `{name}`: {versions(name)}." for name in used), sep="\n")
     print()
     print_row(COLUMNS)
     print_row(["---"] * len(COLUMNS))
-    failed = False
-    groups = (JOBS[name](bench) for name in options.only)
-    for job in chain.from_iterable([it] if isinstance(it, Job) else it for it in groups):
-        ours, peers = compare(job, options.side, options.cap)
-        rows = [peer.row(name) for name, peer in peers.items()]
-        if options.side != "peers":
-            rows.insert(0, ours.row("ours", *verdict(job, ours, peers)))
-        for index, row in enumerate(rows):
-            print_row([job.title if index == 0 else "", *row])
-        failed |= any(side.failed for side in [ours, *peers.values()])
-    return int(failed)
+    failures = [measure_group(name, bench, options) for name in options.only]
+    return int(any(failures))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from .jobs import Bench, read_rows
-from .tools import WORK, Failed, note
+from .tools import WORK, Failed, note, python, run
 
 METHODS = [
     "ellipsoid",
@@ -62,6 +62,13 @@ conclusion = "phi_partition <= leak"
 COMMAND = """methods = ["cat"]
 method.cat.command = ["cat", "graph/partition.tsv"]
 {graph}"""
+WRITE_ARRAYS = """import sys, numpy, scipy.sparse
+folder, n = sys.argv[1], int(sys.argv[2])
+rows = numpy.loadtxt(line for line in open(f"{folder}/graph.tsv") if line[0].isdigit())
+numpy.save(f"{folder}/graph.npy", rows)
+half = scipy.sparse.coo_array((rows[:, 2], rows[:, :2].T.astype(int)), (n, n))
+scipy.sparse.save_npz(f"{folder}/graph.npz", (half + half.T).tocsr())
+"""
 FIGURES = {
     "recovery": 'x = "theorem3_ratio"\nbelow = "ari"',
     "line": 'x = "cross_weight"\ny = "residual_norm"\nseries = "hub_p"',
@@ -87,6 +94,7 @@ def write_formats(folder: Path, n: int) -> None:
         "mtx": ["%%MatrixMarket matrix coordinate real general", f"{n} {n} {len(edges)}"]
         + [f"{u + 1} {v + 1} {weight}" for u, v, weight in edges],
         "metis": [f"{n} {len(edges)} 1", *map(" ".join, neighbours)],
+        "net": [f"*Vertices {n}", "*Edges", *(f"{u + 1} {v + 1} {w}" for u, v, w in edges)],
         "gml": ["graph [", *(f"node [ id {v} ]" for v in range(n))]
         + [f"edge [ source {u} target {v} weight {weight} ]" for u, v, weight in edges]
         + ["]"],
@@ -123,6 +131,7 @@ def prepare(bench: Bench, folder: Path, n: int, side: int) -> str:
             pool.submit(write_formats, folder / "graph", int(row["n"])).result()
             pool.submit(write_points, folder / "3.csv", n, 3).result()
             pool.submit(write_points, folder / "40.csv", n // 5, 40).result()
+        run([python("peers"), "-c", WRITE_ARRAYS, folder / "graph", row["n"]], 1)
         for kind, keys in FIGURES.items():
             (folder / f"{kind}.toml").write_text(f'[[figure]]\nkind = "{kind}"\n{keys}\n')
         for kind, model in [("embedding", "blobs"), ("points", "moons")]:
@@ -148,7 +157,7 @@ def graph_tasks(folder: Path, out: Path) -> Iterator[Task]:
     yield "`cluster --method fiedler`", [*cluster, 2, "--method", "fiedler"]
     yield "`cluster --refine`", [*cluster, K, "--refine"]
     yield "`cluster -o --plot`", [*cluster, K, "-o", out / "labels.csv", "--plot", out / "a.pdf"]
-    for ending in ["tsv", "tsv.gz", "mtx", "metis", "gml", "graphml"]:
+    for ending in ["tsv", "tsv.gz", "mtx", "metis", "gml", "graphml", "net", "npz", "npy"]:
         path = graph.with_name(f"graph.{ending}")
         yield f"`cluster -k 1` on .{ending}", ["cluster", path, *cluster[2:], 1]
     for name, file, options in [
@@ -161,19 +170,19 @@ def graph_tasks(folder: Path, out: Path) -> Iterator[Task]:
 
 
 def experiment_tasks(folder: Path, out: Path, trial: str) -> Iterator[Task]:
-    sweep, run = folder / "sweep.toml", out / "run"
+    sweep, store = folder / "sweep.toml", out / "run"
     yield "`export`", ["export", folder / "graph.toml", "--trial", trial, "--out", out / "case"]
     yield (
         "one trial, a command",
         [folder / "command.toml", "--allow-commands", "--out", out / "cat"],
     )
-    yield "a sweep, `--dry-run`", [sweep, "--out", run, "--dry-run"]
-    yield "a sweep", [sweep, "--out", run]
-    yield "the same again", [sweep, "--out", run]
-    yield "`merge`", ["merge", run, "--out", out / "merged"]
-    yield "`compare`", ["compare", run, out / "merged"]
+    yield "a sweep, `--dry-run`", [sweep, "--out", store, "--dry-run"]
+    yield "a sweep", [sweep, "--out", store]
+    yield "the same again", [sweep, "--out", store]
+    yield "`merge`", ["merge", store, "--out", out / "merged"]
+    yield "`compare`", ["compare", store, out / "merged"]
     for kind in FIGURES:
-        yield f"`plot`, `{kind}`", ["plot", run, "--config", folder / f"{kind}.toml"]
+        yield f"`plot`, `{kind}`", ["plot", store, "--config", folder / f"{kind}.toml"]
     for kind in ["embedding", "points"]:
         yield f"one trial and its `{kind}`", [folder / f"{kind}.toml", "--out", out / kind]
 

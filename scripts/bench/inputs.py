@@ -60,7 +60,7 @@ def social(n: int, _: int) -> Drawn:
 
     nk.setSeed(2027, False)
     model = nk.generators.LFRGenerator(n)
-    model.generatePowerlawDegreeSequence(15, n // 40, -2)
+    model.generatePowerlawDegreeSequence(15, min(n // 40, 2000), -2)
     model.generatePowerlawCommunitySizeSequence(20, n // 10, -1.5)
     model.setMu(0.15)
     u, v = np.array(list(model.generate().iterEdges())).T

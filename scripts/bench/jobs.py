@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 import statistics
 import tempfile
 import tomllib
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from .tools import ROOT, WORK, Finished, note, python, run
+from .tools import PACKAGES, ROOT, WORK, Finished, note, python, run
 
 Numbers = dict[str, float]
 # SciPy's sparse product is serial, and idle BLAS threads can slow it down, so try without them too.
@@ -20,6 +21,7 @@ SERIAL = ", 1 thread"
 BLOCK_PEERS = ["eigsh+QR", "eigsh+QR" + SERIAL, "STAG", "scikit-learn"]
 GEOMETRIC_PEERS = ["shift-invert+QR", "shift-invert+QR" + SERIAL, "AMG+QR", *BLOCK_PEERS]
 EIGSH = ["eigsh", "eigsh" + SERIAL]
+SOCIAL_PEERS = [*EIGSH, "PRIMME", "PRIMME" + SERIAL]
 SHAPE_PEERS = {
     "tree": ["shift-invert", "AMG", "eigsh"],
     "wheel": ["shift-invert", "AMG", "eigsh"],
@@ -44,6 +46,15 @@ class Job:
     peers: dict[str, Callable[[float], Sample]] = field(default_factory=dict)
     target_ratio: float = 0
     target_seconds: float = 0
+
+
+def environment_of(peer: str) -> str:
+    return next((name for name in PACKAGES if peer.lower().startswith(name)), "peers")
+
+
+def rounded(solvers: list[str]) -> list[str]:
+    """The same peers, followed by the rounding with QR."""
+    return [re.sub(r"^[^,]*", r"\g<0>+QR", solver) for solver in solvers]
 
 
 def reported(finished: Finished) -> Sample:
@@ -95,7 +106,7 @@ class Bench:
 
     def peer(self, job: str, variant: str, *words: object) -> Callable[[float], Sample]:
         def measure(cap: float) -> Sample:
-            interpreter = python("stag" if variant == "STAG" else "peers")
+            interpreter = python(environment_of(variant))
             command = [
                 interpreter,
                 "-m",
@@ -154,8 +165,8 @@ class Bench:
         folders = {it.stem: self.input(f"real-{it.name}", it.stat().st_size, 0, it) for it in files}
         folders = folders or {"social stand-in": self.input("social", self.size(20_000), 0)}
         for (name, folder), k in itertools.product(folders.items(), [2, 10, 20]):
-            yield self.cluster_of(name, folder, k, BLOCK_PEERS[:2], 3)
-            yield self.spectrum_of(name, folder, k, EIGSH, 3)
+            yield self.cluster_of(name, folder, k, rounded(SOCIAL_PEERS), 3)
+            yield self.spectrum_of(name, folder, k, SOCIAL_PEERS, 3)
 
     def shapes(self) -> Iterator[Job]:
         for kind, solvers in SHAPE_PEERS.items():
@@ -163,11 +174,11 @@ class Bench:
                 f"{kind}, n = {self.size(10**5):,}",
                 self.input(kind, self.size(10**5), 3),
             )
-            yield self.cluster_of(name, folder, 3, [f"{it}+QR" for it in solvers], 2)
+            yield self.cluster_of(name, folder, 3, rounded(solvers), 2)
             yield self.spectrum_of(name, folder, 3, solvers, 2)
 
-    def images(self) -> Job:
-        n = self.size(20_000)
+    def images(self, n: int) -> Job:
+        n = self.size(n)
         words = [self.input("images", n, 784) / "points.f64", 784, 10]
         peers = {"FAISS, exact": self.peer("nearest", "-", *words)}
         return Job(f"10 neighbours of {n:,} images", self.example("nearest", *words), peers, 3)
@@ -252,8 +263,10 @@ JOBS: dict[str, Callable[[Bench], Job | Iterator[Job]]] = {
     "power-law": lambda bench: bench.cluster("power-law", 10**5, 10, OTHER_PEERS, 3),
     "neighbours": lambda bench: bench.cluster("neighbours", 10**5, 10, OTHER_PEERS, 3),
     "social": Bench.social,
+    "social-large": lambda bench: bench.cluster("social", 300_000, 10, rounded(EIGSH), 3),
     "shapes": Bench.shapes,
-    "images": Bench.images,
+    "images": lambda bench: bench.images(20_000),
+    "images-large": lambda bench: bench.images(70_000),
     "generate": Bench.generate,
     "ellipsoid": Bench.ellipsoid,
     "kmeans": Bench.kmeans,
@@ -264,3 +277,5 @@ JOBS: dict[str, Callable[[Bench], Job | Iterator[Job]]] = {
     "load-names": lambda bench: bench.load("names", "with names"),
     "product": Bench.product,
 }
+# The goal for the geometric mean of a group of jobs.
+MEAN_TARGETS = {"social": 5}

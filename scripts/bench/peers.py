@@ -58,6 +58,10 @@ def solver(variant: str) -> Callable[[sparse.csr_array, int], tuple[Array, Array
         import pyamg
 
         return partial(reference.multigrid, pyamg.smoothed_aggregation_solver)
+    if variant == "PRIMME":
+        import primme
+
+        return partial(reference.davidson, primme.eigsh)
     return {"eigsh": reference.lanczos, "shift-invert": reference.shift_invert}[variant]
 
 

@@ -31,6 +31,12 @@ def lanczos(adjacency: sparse.csr_array, k: int) -> tuple[Array, Array]:
     return 1 - values[::-1], vectors[:, ::-1]
 
 
+def davidson(solve: Callable[..., Any], adjacency: sparse.csr_array, k: int) -> tuple[Array, Array]:
+    """The same by PRIMME's `eigsh`, which chooses its own method."""
+    values, vectors = solve(normalised(adjacency), k, which="LA", tol=TOLERANCE)
+    return 1 - values, vectors
+
+
 def shift_invert(adjacency: sparse.csr_array, k: int) -> tuple[Array, Array]:
     """The same by a symmetric factorisation: eigsh's own has far more fill."""
     matrix = shifted_laplacian(adjacency).T

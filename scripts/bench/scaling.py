@@ -53,17 +53,20 @@ def measure(bench: Bench, n: int) -> tuple[float, float]:
 
 
 def scaling(bench: Bench, largest: float, out: Path) -> None:
-    table = ["| n | seconds | peak GB |", "|--:|--:|--:|"]
+    table = ["| n | seconds | peak GB | time over that of n/10 |", "|--:|--:|--:|--:|"]
+    times: dict[int, float] = {}
     print(*table, sep="\n")
     rows: dict[str, list[str]] = {"seconds": [], "peak_gb": []}
     for n in (first * 10**power for power in range(3, 9) for first in (1, 3)):
         if n > largest:
             break
-        runs = [measure(bench, n) for _ in range(3 if n < 10**6 else 1)]
+        runs = [measure(bench, n) for _ in range(3 if n < 3 * 10**6 else 1)]
         medians = [f"{statistics.median(values):.3g}" for values in zip(*runs, strict=True)]
         for quantity, value in zip(rows, medians, strict=True):
             rows[quantity].append(f"{n},{quantity},{value},,,{len(runs)},0,,,")
-        table.append(f"| {n:,} | {' | '.join(medians)} |")
+        times[n] = float(medians[0])
+        growth = f"{times[n] / times[n // 10]:.1f}" if n // 10 in times else ""
+        table.append(f"| {n:,} | {' | '.join(medians)} | {growth} |")
         print(table[-1], flush=True)
     first_row, *rest = rows["seconds"] + rows["peak_gb"]
     out.mkdir(parents=True, exist_ok=True)
@@ -74,5 +77,5 @@ def scaling(bench: Bench, largest: float, out: Path) -> None:
     )
     (out / "README.md").write_text(report)
     bench.run("plot", out)
-    # `plot` adds a caption that speaks of trials and bands, which this figure does not have.
+    # `plot` has added a caption, which says nothing that the text does not.
     (out / "README.md").write_text(report)

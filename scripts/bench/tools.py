@@ -28,6 +28,8 @@ PACKAGES = {
         "faiss-cpu",
     ],
     "stag": ["stag", "scipy", "scikit-learn"],
+    # It is built from source, and needs a C compiler and the headers of BLAS and LAPACK.
+    "primme": ["primme", "scipy", "scikit-learn"],
 }
 THREAD_VARIABLES = ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"]
 # Set by hand, these keep OpenBLAS from choosing its best kernels.
@@ -72,7 +74,8 @@ def python(environment: str) -> Path:
     if not record.exists() or json.loads(record.read_text()) != packages:
         note(f"installing {', '.join(packages)} into {folder}")
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([interpreter, "-m", "pip", "install", "--quiet", *packages], check=True)
+        if subprocess.run([interpreter, "-m", "pip", "install", "--quiet", *packages]).returncode:
+            raise Failed(f"{packages[0]} could not be installed; --without leaves a peer out")
         record.write_text(json.dumps(packages))
     return interpreter
 
