@@ -26,8 +26,15 @@ impl Cuts {
             .into_par_iter()
             .with_min_len(CHUNK_ROWS)
             .map(|v| {
-                let crossing =
-                    |(u, w): (usize, f64)| w * f64::from(u8::from(labels[u] != labels[v]));
+                let own = labels[v];
+                // Chosen as integers, since choosing between floats takes a branch.
+                let crossing = move |(u, w): (usize, f64)| {
+                    f64::from_bits(std::hint::select_unpredictable(
+                        labels[u] != own,
+                        w.to_bits(),
+                        0,
+                    ))
+                };
                 Sum::of(graph.neighbours(v).map(crossing))
             })
             .collect();

@@ -4,7 +4,7 @@
 //! renumbered so that neighbouring rows are about equally long, and the arcs of four rows are
 //! interleaved. A product then adds to four sums at once, and its branches are predictable.
 
-use crate::panel::{Scalar, add, kept, prefetch};
+use crate::panel::{Scalar, add, kept, lanes, prefetch};
 use graph::buffer::{positions, running_totals, split, zeroed};
 use graph::{CHUNK_ROWS, Graph};
 use rayon::prelude::*;
@@ -31,7 +31,7 @@ const ROWS_AHEAD: usize = 8;
 /// One value for each row of a slice.
 pub(crate) type Slice<T> = [T; HEIGHT];
 
-/// Products work on `u = x / basis`, where `(Lu)ᵢ = diagonalᵢ uᵢ − pullᵢ Σⱼ entryᵢⱼ uⱼ`. With unit
+/// Products work on `u = x / basis`, where `(Lu)ᵢ = diagonalᵢ uᵢ − Σⱼ entryᵢⱼ uⱼ / basisᵢ²`. With unit
 /// weights the basis is the root of the mass, every entry is 1 and none is stored; otherwise the basis is 1.
 ///
 /// The vertices' rows are followed by at least one empty row, where a vector must hold 0. Arcs to it
@@ -48,8 +48,6 @@ pub(crate) struct Layout {
     pub entries: Option<Vec<Slice<f64>>>,
     single_entries: OnceLock<Vec<Slice<f32>>>,
     pub basis: Vec<f64>,
-    /// `1 / basis²`.
-    pub pull: Vec<f64>,
     /// `None` for all ones.
     pub diagonal: Option<Vec<f64>>,
     /// The first slice of each piece of parallel work, and the number of slices.
@@ -81,19 +79,15 @@ impl Layout {
         let starts = running_totals(slices.map(longest).collect::<Vec<_>>().into_iter());
         let pieces = cut_into_pieces(&starts);
         let copy = Interleaving { starts: &starts, pieces: &pieces, arcs: &arcs };
-        let targets = copy.of(old_targets, n as u32, |_, arc| places[old_targets[arc] as usize]);
+        let renamed = &places[..];
+        let targets = copy.of(old_targets, n as u32, move |target| renamed[target as usize]);
         let entries = weights.map(|weights| {
-            let inverse: Vec<f64> = root_mass.iter().map(|root| root.recip()).collect();
-            // `wᵢⱼ / √(sᵢ sⱼ)`, symmetric to the last bit.
-            copy.of(weights, 0.0, |row, arc| {
-                let (a, b) = (inverse[order[row]], inverse[old_targets[arc] as usize]);
-                let (small, large) = if a < b { (a, b) } else { (b, a) };
-                weights[arc] * large * small
-            })
+            let mut entries = copy.of(weights, 0.0, |weight| weight);
+            copy.scale(&mut entries, &targets, &by_row(&|vertex| root_mass[vertex].recip()));
+            entries
         });
         let basis = by_row(&|vertex| if weights.is_some() { 1.0 } else { root_mass[vertex] });
         Self {
-            pull: basis.iter().map(|basis| (basis * basis).recip()).collect(),
             diagonal: diagonal.map(|all| by_row(&|vertex| all[vertex])),
             order: order.into_iter().map(|vertex| vertex as u32).collect(),
             single_entries: OnceLock::new(),
@@ -195,31 +189,54 @@ struct Interleaving<'a, F> {
 }
 
 impl<F: Fn(usize) -> Range<usize> + Sync> Interleaving<'_, F> {
-    /// `value(row, arc)` for each arc, which reads `source[arc]`.
-    fn of<S: Sync, T: bytemuck::Pod + Send + Sync>(
+    /// The `value` of each arc's item of `source`.
+    fn of<T: bytemuck::Pod + Send + Sync>(
         &self,
-        source: &[S],
+        source: &[T],
         padding: T,
-        value: impl Fn(usize, usize) -> T + Sync,
+        value: impl Fn(T) -> T + Sync + Copy,
     ) -> Vec<Slice<T>> {
+        let mut all = zeroed::<Slice<T>>(self.starts[self.starts.len() - 1]);
+        self.for_each_slice(&mut all, |slice, own| {
+            // A local copy lets what `value` captured stay in registers.
+            let value = value;
+            for (lane, row) in rows_of(slice).enumerate() {
+                let (items, ahead) = (&source[(self.arcs)(row)], (self.arcs)(row + ROWS_AHEAD));
+                for arc in [ahead.start, ahead.end] {
+                    prefetch::<_, false>(source.as_ptr().wrapping_add(arc));
+                }
+                let (real, rest) = own.split_at_mut(items.len());
+                real.iter_mut().zip(items).for_each(|(slot, &item)| slot[lane] = value(item));
+                rest.iter_mut().for_each(|slot| slot[lane] = padding);
+            }
+        });
+        all
+    }
+
+    /// Multiplies each entry by the factors of its two rows, so that it stays symmetric to the last bit.
+    fn scale(&self, entries: &mut [Slice<f64>], targets: &[Slice<u32>], factors: &[f64]) {
+        self.for_each_slice(entries, |slice, entries| {
+            let (own, factors) = (factors.as_chunks::<HEIGHT>().0[slice], factors);
+            for (entries, targets) in entries.iter_mut().zip(&targets[self.starts[slice]..]) {
+                let other = targets.map(|target| factors[target as usize]);
+                let large: Slice<f64> =
+                    lanes(|i| if own[i] > other[i] { own[i] } else { other[i] });
+                let small: Slice<f64> =
+                    lanes(|i| if own[i] < other[i] { own[i] } else { other[i] });
+                *entries = lanes(|i| entries[i] * large[i] * small[i]);
+            }
+        });
+    }
+
+    fn for_each_slice<T: Send>(&self, all: &mut [T], visit: impl Fn(usize, &mut [T]) + Sync) {
         let bounds: Vec<usize> = self.pieces.iter().map(|&slice| self.starts[slice]).collect();
-        let mut all = zeroed::<Slice<T>>(bounds[bounds.len() - 1]);
-        let parts = split(&mut all, &bounds).into_par_iter().zip(self.pieces.par_windows(2));
+        let parts = split(all, &bounds).into_par_iter().zip(self.pieces.par_windows(2));
         parts.for_each(|(mut part, piece)| {
             for slice in piece[0]..piece[1] {
                 let own;
                 (own, part) = part.split_at_mut(self.starts[slice + 1] - self.starts[slice]);
-                for (lane, row) in rows_of(slice).enumerate() {
-                    let (arcs, ahead) = ((self.arcs)(row), (self.arcs)(row + ROWS_AHEAD));
-                    for arc in [ahead.start, ahead.end] {
-                        prefetch::<_, false>(source.as_ptr().wrapping_add(arc));
-                    }
-                    let (real, rest) = own.split_at_mut(arcs.len());
-                    real.iter_mut().zip(arcs).for_each(|(slot, arc)| slot[lane] = value(row, arc));
-                    rest.iter_mut().for_each(|slot| slot[lane] = padding);
-                }
+                visit(slice, own);
             }
         });
-        all
     }
 }

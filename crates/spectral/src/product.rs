@@ -114,7 +114,7 @@ where
         let Self { layout, entries, input, slices, output, finish } = self;
         assert_eq!(input.len(), layout.size(), "the panel must have every row");
         let (targets, entries) = (&layout.targets[..], entries.unwrap_or(&[]));
-        let (inputs, pulls) = (input.as_chunks::<HEIGHT>().0, layout.pull.as_chunks::<HEIGHT>().0);
+        let (inputs, bases) = (input.as_chunks::<HEIGHT>().0, layout.basis.as_chunks::<HEIGHT>().0);
         let diagonals = layout.diagonal.as_ref().map(|all| all.as_chunks::<HEIGHT>().0);
         let (zero, one) = (T::zeroed(), T::narrow(1.0));
         let mut finished = [0.0; N];
@@ -136,7 +136,10 @@ where
                     T::add_multiple(simd, &mut sums[lane], entry, term);
                 }
             }
-            let (own, pull) = (&inputs[slice], pulls[slice].map(|pull| T::narrow(-pull)));
+            let (own, basis) = (&inputs[slice], bases[slice]);
+            let pull: Slice<T> = lanes(|i| {
+                if WEIGHTED { T::narrow(-1.0) } else { T::narrow(-1.0 / (basis[i] * basis[i])) }
+            });
             let diagonal = diagonals.map_or([one; HEIGHT], |all| all[slice].map(T::narrow));
             let [first, second, third, fourth] = &mut *output;
             let mut finish_row = {

@@ -10,6 +10,7 @@
 //! 2000). For `v = z / ‖z‖` with `z` Gaussian on the complement, `γ ‖z‖` is a standard normal number.
 //! The bound fails only if that is tiny, which is one event for all steps.
 
+use super::bands::{BANDS_FROM, Bands};
 use super::estimate::{Estimate, Proof, SAFETY};
 use super::known::Known;
 use super::locality::{REORDER_FROM, cluster_layout};
@@ -82,7 +83,8 @@ pub(super) fn lowest_in_complement(
         // the steps: a third of what their second half has gained is left. A half is allowed for.
         history.push((steps, value));
         let halfway = history.iter().rfind(|(earlier, _)| 2 * earlier <= steps);
-        let has_settled = n as f64 * weight <= FEW
+        let has_settled = n >= REORDER_FROM
+            && n as f64 * weight <= FEW
             && halfway.is_some_and(|(_, earlier)| earlier - value <= 2.0 * tolerance * value);
         let is_enough = is_plenty
             || has_settled
@@ -150,6 +152,7 @@ impl Run {
             true => cluster_layout(laplacian, &pairs.vectors, pairs.values.len()).into(),
             false => laplacian.layout(),
         });
+        let bands = (n >= BANDS_FROM).then(|| Bands::new(operator));
         let known = Known::new(&pairs.vectors, operator);
         let start = Projection::Gaussian.matrix(n, 1, graph::random::derive(seed, "lanczos"));
         let mut rooms: [Panel; 3] = Default::default();
@@ -180,7 +183,8 @@ impl Run {
         let mut beta = 0.0;
         loop {
             let (scale, carry) = (length.recip(), beta / last_length);
-            let mut alpha = scale * operator.step((scale, current), (carry, previous), image);
+            let mut alpha =
+                scale * operator.step(bands.as_ref(), (scale, current), (carry, previous), image);
             let mut next_beta = operator.subtract(image, alpha * scale, current, previous);
             leaks = leaks.map(|leak| leak.after(alpha, beta, next_beta));
             if leaks.iter().any(|leak| leak.share > CONTAMINATION) {

@@ -3,6 +3,7 @@
 //! These are two problems. The `k` vectors may belong to repeated eigenvalues, so they come from a
 //! block iteration. `λₖ₊₁` often sits at the edge of a dense bulk, where only its value comes cheaply.
 
+mod bands;
 mod block;
 mod chebyshev;
 mod choice;

@@ -1,5 +1,6 @@
 //! The steps of the Lanczos recurrence on single vectors, which have a value for each row of a layout.
 
+use super::bands::Bands;
 use crate::layout::{HEIGHT, Layout, Slice};
 use crate::panel::{CACHE_LINE, lanes, prefetch, vectorized};
 use graph::CHUNK_ROWS;
@@ -7,64 +8,85 @@ use std::sync::Once;
 
 /// How many arcs of each row ahead the targets are prefetched, to cover a read from memory.
 const PREFETCH_DISTANCE: usize = 80;
-/// A vector of up to this many bytes fits into a usual last-level cache. It is read into that
-/// before it is gathered from.
-const STREAM_UP_TO_BYTES: usize = 16 << 20;
 
 impl Layout {
     /// `output = scale · L · input − carry · last`. Returns the inner product of the output with the input.
+    /// The `bands`, if any, are this layout's.
     ///
     /// The output should not be a vector that was gathered from: other cores hold its lines, and
     /// taking those back one by one stalls the gathering.
     pub(super) fn step(
         &self,
-        input: (f64, &[f64]),
+        bands: Option<&Bands>,
+        (scale, input): (f64, &[f64]),
         last: (f64, &[f64]),
         output: &mut [f64],
     ) -> f64 {
-        match self.entries {
-            None => self.step_with::<false>(input, last, output),
-            Some(_) => self.step_with::<true>(input, last, output),
-        }
-    }
-
-    fn step_with<const WEIGHTED: bool>(
-        &self,
-        (scale, input): (f64, &[f64]),
-        (carry, last): (f64, &[f64]),
-        output: &mut [f64],
-    ) -> f64 {
         assert_eq!(input.len(), self.size(), "the vector must have a value for each row");
-        let is_shared = input.len() > CHUNK_ROWS && size_of_val(input) <= STREAM_UP_TO_BYTES;
-        let threads = if is_shared { rayon::current_num_threads() } else { 0 };
-        let streamed: &[Once] = &(0..threads).map(|_| Once::new()).collect::<Vec<_>>();
-        let (starts, targets) = (&self.starts[..], &self.targets[..]);
-        let (entries, diagonal) =
-            (self.entries.as_deref().unwrap_or(&[]), self.diagonal.as_deref());
+        let (starts, targets, vectors) =
+            (&self.starts[..], &self.targets[..], [(scale, input), last]);
         // SAFETY: every target is a row, and the input's length is asserted above.
         let value = move |target: u32| unsafe { *input.get_unchecked(target as usize) };
-        self.sum_over_slices(
-            output,
-            || stream_once(streamed, input),
-            #[inline(always)]
-            move |index, mass, output| {
-                let (arcs, mut sums) = (starts[index]..starts[index + 1], [0.0; HEIGHT]);
-                if WEIGHTED {
+        let is_shared = input.len() > CHUNK_ROWS && bands.is_none();
+        let threads = if is_shared { rayon::current_num_threads() } else { 0 };
+        let streamed: &[Once] = &(0..threads).map(|_| Once::new()).collect::<Vec<_>>();
+        let prepare = &|| stream_once(streamed, input);
+        match (bands, self.entries.as_deref()) {
+            (Some(bands), _) => {
+                bands.neighbour_sums(input, output);
+                self.finish_step(vectors, output, prepare, |_, sums| sums)
+            }
+            (None, Some(entries)) => self.finish_step(
+                vectors,
+                output,
+                prepare,
+                #[inline(always)]
+                move |index, _| {
+                    let (arcs, mut sums) = (starts[index]..starts[index + 1], [0.0; HEIGHT]);
                     for (targets, entries) in targets[arcs.clone()].iter().zip(&entries[arcs]) {
                         sums = lanes(|i| sums[i] + entries[i] * value(targets[i]));
                     }
-                } else {
-                    for targets in &targets[arcs] {
+                    sums
+                },
+            ),
+            (None, None) => self.finish_step(
+                vectors,
+                output,
+                prepare,
+                #[inline(always)]
+                move |index, _| {
+                    let mut sums = [0.0; HEIGHT];
+                    for targets in &targets[starts[index]..starts[index + 1]] {
                         prefetch::<_, true>(
                             std::ptr::from_ref(targets).wrapping_add(PREFETCH_DISTANCE),
                         );
                         sums = lanes(|i| sums[i] + value(targets[i]));
                     }
-                    sums = lanes(|i| sums[i] / mass[i]);
-                }
+                    sums
+                },
+            ),
+        }
+    }
+
+    /// `neighbour_sums(slice, its output so far)` gives `Σⱼ entryᵢⱼ inputⱼ`.
+    fn finish_step(
+        &self,
+        [(scale, input), (carry, last)]: [(f64, &[f64]); 2],
+        output: &mut [f64],
+        prepare: impl Fn() + Sync,
+        neighbour_sums: impl Fn(usize, Slice<f64>) -> Slice<f64> + Sync + Copy,
+    ) -> f64 {
+        let diagonal = self.diagonal.as_deref();
+        self.sum_over_slices(
+            output,
+            prepare,
+            #[inline(always)]
+            move |index, mass, output| {
+                let sums = neighbour_sums(index, *output);
                 let (own, last) = (slice(input, index), slice(last, index));
                 let diagonal = diagonal.map_or(&[1.0; HEIGHT], |all| slice(all, index));
-                *output = lanes(|i| scale * (diagonal[i] * own[i] - sums[i]) - carry * last[i]);
+                *output =
+                    lanes(|i| scale * (diagonal[i] * own[i] - sums[i] / mass[i]) - carry * last[i]);
                 lanes(|i| mass[i] * own[i] * output[i])
             },
         )
