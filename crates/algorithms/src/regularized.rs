@@ -7,7 +7,7 @@
 
 use crate::embedded::Embedded;
 use crate::error::Error;
-use crate::shared::Shared;
+use crate::run::Run;
 use graph::{Graph, Points};
 use spectral::Laplacian;
 
@@ -20,8 +20,8 @@ pub(crate) fn mean_degree(graph: &Graph) -> f64 {
 }
 
 /// The `k` lowest, for `tau > 0`. They cost one eigensolve on a copy of the graph.
-pub(crate) fn eigenvectors(shared: &Shared, tau: f64) -> Result<Embedded, Error> {
-    let graph = shared.laplacian.value.graph();
+pub(crate) fn eigenvectors(run: &Run, tau: f64) -> Result<Embedded, Error> {
+    let graph = run.laplacian().graph();
     let (n, unit) = (graph.vertex_count(), mean_degree(graph));
     // In units of the mean degree, so that the ground's mass cannot overflow.
     let edges = graph.edges().map(|(u, v, weight)| (u, v, weight / unit));
@@ -29,7 +29,7 @@ pub(crate) fn eigenvectors(shared: &Shared, tau: f64) -> Result<Embedded, Error>
         .map_err(|_| Error::NotFinite)?;
     let mut mass = grounded.degrees().to_vec();
     mass[n] = GROUND_MASS * grounded.volume();
-    let pairs = shared.solve(&Laplacian::with_mass(&grounded, &mass)?, shared.k + 1)?;
-    let vectors = Points::from_fn(n, shared.k, |v, j| pairs.vectors.row(v)[j + 1]);
+    let pairs = run.solve(&Laplacian::with_mass(&grounded, &mass)?, run.k() + 1)?;
+    let vectors = Points::from_fn(n, run.k(), |v, j| pairs.vectors.row(v)[j + 1]);
     Ok(Embedded::new(vectors, pairs.converged()))
 }

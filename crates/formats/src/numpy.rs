@@ -5,6 +5,7 @@ use crate::matrix::expect_square;
 use crate::source::{NPY, ZIP, inflate, text_of};
 use npyz::{DType, NpyFile, Order, TypeChar};
 use rawzip::{CompressionMethod, ZipArchive};
+use rayon::prelude::*;
 use std::fmt::{Debug, Display, Write};
 
 pub(crate) enum Stored {
@@ -28,13 +29,12 @@ impl Array {
     /// A line for each row, so that the rules for delimited text apply to arrays too.
     pub fn to_text(&self) -> String {
         // `Debug` is short for every magnitude, and reads back exactly.
-        fn lines(values: &[impl Debug], columns: usize) -> String {
-            let mut text = String::new();
-            for row in values.chunks(columns) {
+        fn lines(values: &[impl Debug + Sync], columns: usize) -> String {
+            let add_line = |mut text: String, row: &[_]| {
                 row.iter().for_each(|value| _ = write!(text, "{value:?} "));
-                text.push('\n');
-            }
-            text
+                text + "\n"
+            };
+            values.par_chunks(columns).fold(String::new, add_line).collect()
         }
         match &self.exact {
             Some(integers) => lines(integers, self.columns),

@@ -54,7 +54,7 @@ pub(crate) const EMBEDDINGS: [(&str, Embedding); 8] = [
 
 fn eigenvectors(run: &Run) -> Result<Embedded, Error> {
     match run.settings.regularization {
-        Some(tau) if tau > 0.0 => regularized::eigenvectors(run.shared, tau),
+        Some(tau) if tau > 0.0 => regularized::eigenvectors(run, tau),
         _ => run.eigenpairs().map(Embedded::shared),
     }
 }

@@ -104,3 +104,12 @@ fn refinement_starts_from_the_chosen_clusters() {
     let refined = problem(&graph, 2).cluster_by_default(&method, 0).unwrap().clustering;
     assert_eq!(refined.unrefined, Some(by_default(&graph, 2).clustering.partition));
 }
+
+#[test]
+fn a_regularised_method_says_whether_its_vectors_are_unique() {
+    // A cycle's second and third eigenvalues are equal, and the fourth is larger.
+    let cycle = Graph::from_edges(60, (0..60).map(|v| (v, (v + 1) % 60, 1.0))).unwrap();
+    let method = with_setting("ellipsoid", "regularization", 0.1);
+    let flags = [2, 3].map(|k| problem(&cycle, k).cluster(&method, 0).unwrap().degenerate);
+    assert_eq!(flags, [Some(true), Some(false)]);
+}

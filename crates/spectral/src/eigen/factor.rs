@@ -21,6 +21,8 @@ const MAX_ENTRIES: f64 = 3e8;
 /// Steps of the power method on the matrix that bounds the rounding errors. Each gives a bound, and
 /// the first few take out most of the slack.
 const POWER_STEPS: usize = 3;
+/// They end sooner once the bound is this share of the shift.
+const NEGLIGIBLE: f64 = 1e-8;
 
 /// Work, in multiply–adds of a filter.
 #[derive(Clone, Copy, Debug)]
@@ -175,6 +177,9 @@ impl Pattern {
             let ratios = image.iter().zip(&vector).map(|(image, x)| (image / x).abs());
             // In this order NaN is the largest, and is then passed over.
             norm = norm.min(ratios.max_by(f64::total_cmp)?);
+            if f64::EPSILON * norm <= NEGLIGIBLE * shift {
+                break;
+            }
             vector = image;
         }
         let margin = f64::EPSILON * norm + self.matrix.rounding;

@@ -55,23 +55,8 @@ impl Need {
         let tolerance = RESIDUAL_FLOOR
             + settings.tolerance * last
             + settings.gap_tolerance * (gap - spare).max(0.0);
-        let (top, next) = (block.width() - 1, block.values[wanted]);
-        // Lanczos steps would be slow where the other strategies run.
-        let finds_next = settings.expect_next
-            && (solver != Solver::Chebyshev
-                || (!settings.next_with_low
-                    && block.values[top] - next >= NEXT_IS_QUICK * (block.values[top] - last)));
-        // A Ritz value errs by its squared residual over the gap above it (Kato and Temple).
-        let above = (wanted + 1..=top).map(|j| block.values[j] - block.residuals[j]);
-        let room = (above.reduce(f64::min).unwrap_or(next) - next).max(0.0);
-        let of_values = settings.value_tolerance.min(settings.next_tolerance.unwrap_or(1.0));
-        let of_values = (of_values * block.values[0].max(0.0) * room).sqrt().min(gap / SAFETY);
-        let tolerance = if finds_next { tolerance.max(of_values) } else { tolerance };
-        let linear = length(&block.residuals[..wanted]) + SAFETY * spare;
-        let next_error = finds_next.then_some(match settings.next_with_low {
-            true => linear,
-            false => linear.min(SAFETY * spare * spare / room + 2.0 * MAX_DEFECT),
-        });
+        let next = Next::of(block, wanted, solver, settings);
+        let tolerance = next.map_or(tolerance, |next| tolerance.max(next.enough));
         let track = |tracked: usize| {
             let residuals = &block.residuals[..tracked];
             Self {
@@ -84,10 +69,10 @@ impl Need {
                 tolerance,
                 budget: settings.max_products.saturating_sub(block.products),
                 has_stalled: false,
-                next_error,
+                next_error: next.map(|next| next.error),
             }
         };
-        let need = track(wanted + usize::from(finds_next));
+        let need = track(wanted + usize::from(next.is_some()));
         // In the end the next column must show whether it is a copy of the last: by a Ritz value
         // within the errors, or by a residual well inside the gap.
         let errors = track(wanted).residual + block.laplacian.rounding_error();
@@ -121,5 +106,37 @@ impl Need {
         let degree = (self.gain() / slowest).ceil().min((MAX_GAIN / fastest).round()) as usize;
         let degree = degree.clamp(1, cap.min(self.budget));
         (degree, (degree as f64 * slowest).cosh().ln())
+    }
+}
+
+/// `λₖ₊₁` as one more column of the block.
+#[derive(Clone, Copy)]
+struct Next {
+    error: f64,
+    /// A residual that gives all values to their tolerance, and tells this one from the last.
+    enough: f64,
+}
+
+impl Next {
+    /// `None` if it is not wanted, or is left to Lanczos steps. Those would be slow where the other
+    /// strategies run.
+    fn of(block: &Block, wanted: usize, solver: Solver, settings: &EigenSettings) -> Option<Self> {
+        let Block { values, residuals, .. } = block;
+        let (last, next, top) =
+            (values[wanted - 1].max(0.0), values[wanted], values[block.width() - 1]);
+        let is_quick = !settings.next_with_low && top - next >= NEXT_IS_QUICK * (top - last);
+        if !settings.expect_next || (solver == Solver::Chebyshev && !is_quick) {
+            return None;
+        }
+        // A Ritz value errs by its squared residual over the gap above it (Kato and Temple).
+        let above = values.iter().zip(residuals).skip(wanted + 1).map(|(value, r)| value - r);
+        let room = (above.reduce(f64::min).unwrap_or(next) - next).max(0.0);
+        let linear = length(&residuals[..wanted]) + SAFETY * residuals[wanted];
+        let quadratic = SAFETY * residuals[wanted].powi(2) / room + 2.0 * MAX_DEFECT;
+        let tolerance = settings.value_tolerance.min(settings.next_tolerance.unwrap_or(1.0));
+        Some(Self {
+            error: if settings.next_with_low { linear } else { linear.min(quadratic) },
+            enough: (tolerance * values[0].max(0.0) * room).sqrt().min((next - last) / SAFETY),
+        })
     }
 }
