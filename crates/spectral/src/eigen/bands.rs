@@ -4,13 +4,14 @@
 //! whose sums stay in the cache, and each band's arcs form tiles by their targets. The arcs of a tile
 //! then share their reads.
 
+use super::memory::fits;
 use crate::layout::{HEIGHT, Layout};
 use crate::panel::prefetch;
 use graph::buffer::{running_totals, zeroed};
 use rayon::prelude::*;
 
 /// From this many rows on, bands are faster than slices.
-pub(super) const BANDS_FROM: usize = 1_300_000;
+const BANDS_FROM: usize = 1_300_000;
 /// The targets of a tile fill 128 kB, and the sums of a band at most 2 MB. An arc's place in both then
 /// takes 32 bits.
 const TILE: usize = 1 << 14;
@@ -35,8 +36,15 @@ struct Band {
 }
 
 impl Bands {
+    /// `None` unless the graph is large, and another copy of it fits into memory.
+    pub fn if_faster(layout: &Layout) -> Option<Self> {
+        let entries = layout.entries.as_deref().map_or(0, size_of_val);
+        let bytes = size_of_val(&layout.targets[..]) + entries;
+        (layout.size() >= BANDS_FROM && fits(bytes as f64)).then(|| Self::new(layout))
+    }
+
     /// Costs `O(m + n² / 2³²)` for `m` edges.
-    pub fn new(layout: &Layout) -> Self {
+    fn new(layout: &Layout) -> Self {
         let slices = layout.size() / HEIGHT;
         let each = slices.div_ceil(layout.size().div_ceil(MOST_ROWS).next_multiple_of(SHARES));
         let firsts = (0..slices).into_par_iter().step_by(each);

@@ -10,7 +10,7 @@
 //! 2000). For `v = z / ‖z‖` with `z` Gaussian on the complement, `γ ‖z‖` is a standard normal number.
 //! The bound fails only if that is tiny, which is one event for all steps.
 
-use super::bands::{BANDS_FROM, Bands};
+use super::bands::Bands;
 use super::estimate::{Estimate, Proof, SAFETY};
 use super::known::Known;
 use super::locality::{REORDER_FROM, cluster_layout};
@@ -152,7 +152,7 @@ impl Run {
             true => cluster_layout(laplacian, &pairs.vectors, pairs.values.len()).into(),
             false => laplacian.layout(),
         });
-        let bands = (n >= BANDS_FROM).then(|| Bands::new(operator));
+        let bands = Bands::if_faster(operator);
         let known = Known::new(&pairs.vectors, operator);
         let start = Projection::Gaussian.matrix(n, 1, graph::random::derive(seed, "lanczos"));
         let mut rooms: [Panel; 3] = Default::default();
