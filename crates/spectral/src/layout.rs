@@ -30,6 +30,8 @@ const ROWS_AHEAD: usize = 8;
 
 /// One value for each row of a slice.
 pub(crate) type Slice<T> = [T; HEIGHT];
+/// Work on some slices and their values, which gives `N` sums.
+type Visit<'a, T, const N: usize> = dyn Fn(Range<usize>, &mut [T]) -> [f64; N] + Sync + 'a;
 
 /// Products work on `u = x / basis`, where `(Lu)ᵢ = diagonalᵢ uᵢ − Σⱼ entryᵢⱼ uⱼ / basisᵢ²`. With unit
 /// weights the basis is the root of the mass, every entry is 1 and none is stored; otherwise the basis is 1.
@@ -119,7 +121,7 @@ impl Layout {
     pub fn sum_over_pieces<T: Send, const N: usize>(
         &self,
         values: &mut [Slice<T>],
-        visit: &(dyn Fn(Range<usize>, &mut [Slice<T>]) -> [f64; N] + Sync),
+        visit: &Visit<Slice<T>, N>,
     ) -> [f64; N] {
         assert_eq!(values.len() * HEIGHT, self.size(), "there must be a value for each row");
         sum_over(&self.pieces, values, visit)
@@ -129,7 +131,7 @@ impl Layout {
 fn sum_over<T: Send, const N: usize>(
     pieces: &[usize],
     values: &mut [T],
-    visit: &(dyn Fn(Range<usize>, &mut [T]) -> [f64; N] + Sync),
+    visit: &Visit<T, N>,
 ) -> [f64; N] {
     if let [first, end] = *pieces {
         return visit(first..end, values);
@@ -197,9 +199,7 @@ impl<F: Fn(usize) -> Range<usize> + Sync> Interleaving<'_, F> {
         value: impl Fn(T) -> T + Sync + Copy,
     ) -> Vec<Slice<T>> {
         let mut all = zeroed::<Slice<T>>(self.starts[self.starts.len() - 1]);
-        self.for_each_slice(&mut all, |slice, own| {
-            // A local copy lets what `value` captured stay in registers.
-            let value = value;
+        self.for_each_slice(&mut all, move |slice, own| {
             for (lane, row) in rows_of(slice).enumerate() {
                 let (items, ahead) = (&source[(self.arcs)(row)], (self.arcs)(row + ROWS_AHEAD));
                 for arc in [ahead.start, ahead.end] {
