@@ -1,7 +1,7 @@
 //! Passes over all rows of a point set, in fixed chunks.
 
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Mat, MatRef, Par};
+use faer::{Mat, MatRef};
+use graph::matrix::set_product;
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 
@@ -128,7 +128,7 @@ fn reduce_products<T: Clone + Default + Send>(
         for (block, results) in blocks.zip(results.chunks_mut(BLOCK_ROWS)) {
             let block = MatRef::from_row_major_slice(block, results.len(), dimension);
             products.truncate(results.len(), matrix.ncols());
-            matmul(&mut products, Accum::Replace, block, matrix, 1.0, Par::Seq);
+            set_product(products.as_mut(), block, matrix);
             reduce(&products, results);
         }
     });

@@ -2,9 +2,9 @@
 
 use crate::error::Error;
 use crate::rows::{add_scaled, dot, gather, squared_images, squared_norms};
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Col, ColRef, MatRef, Par};
+use faer::{Col, ColRef, MatRef};
 use graph::Points;
+use graph::matrix::set_product;
 
 /// Squared norms within this share of each other are a tie: rounding could order them either way.
 const TIE: f64 = 1e-12;
@@ -48,14 +48,7 @@ pub fn successive_projection(points: &Points, count: usize) -> Vec<usize> {
                 return picked;
             }
             let direction = new_direction(points.row(shortlist[place]), &directions);
-            matmul(
-                &mut along,
-                Accum::Replace,
-                &rows,
-                ColRef::from_slice(&direction),
-                1.0,
-                Par::Seq,
-            );
+            set_product(along.as_mat_mut(), rows.as_ref(), ColRef::from_slice(&direction).as_mat());
             left.iter_mut().zip(along.iter()).for_each(|(left, along)| *left -= along * along);
             directions.extend(direction);
         }

@@ -5,6 +5,7 @@ pub mod buffer;
 mod components;
 mod cuts;
 mod graph;
+pub mod matrix;
 pub mod memory;
 pub mod models;
 mod partition;

@@ -1,8 +1,8 @@
 //! Dense algebra on tall blocks, in parallel over fixed chunks of rows.
 
 use crate::error::SpectralError;
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
+use faer::{Mat, MatMut, MatRef, Side};
+use graph::matrix::{product, set_product};
 use graph::random::chunk_stream;
 use graph::{CHUNK_ROWS, Points};
 use rand::RngExt;
@@ -40,7 +40,7 @@ pub fn gram(a: &Points, b: &Points) -> Mat<f64> {
     let rows = a.count().div_ceil(MAX_GROUPS).max(CHUNK_ROWS);
     let groups = a.values().par_chunks(rows * left).zip(b.values().par_chunks(rows * right));
     let parts: Vec<_> =
-        groups.map(|(a, b)| view_rows(a, left).transpose() * view_rows(b, right)).collect();
+        groups.map(|(a, b)| product(view_rows(a, left).transpose(), view_rows(b, right))).collect();
     parts.into_iter().reduce(|sum, part| sum + part).unwrap_or_else(|| Mat::zeros(left, right))
 }
 
@@ -54,17 +54,17 @@ pub(crate) fn gram_parts(n: usize) -> usize {
 /// # Panics
 /// Unless the matrix has a row for each coordinate.
 pub fn times(points: &Points, matrix: MatRef<'_, f64>) -> Points {
-    let mut product = Points::zeros(points.count(), matrix.ncols());
-    let outputs = product.values_mut().par_chunks_mut(CHUNK_ROWS * matrix.ncols());
+    let mut image = Points::zeros(points.count(), matrix.ncols());
+    let outputs = image.values_mut().par_chunks_mut(CHUNK_ROWS * matrix.ncols());
     let inputs = points.values().par_chunks(CHUNK_ROWS * points.dimension());
     outputs.zip(inputs).for_each(|(output, input)| multiply_rows(output, input, matrix));
-    product
+    image
 }
 
 pub(crate) fn multiply_rows(output: &mut [f64], input: &[f64], matrix: MatRef<'_, f64>) {
     let input = view_rows(input, matrix.nrows());
     let output = MatMut::from_row_major_slice_mut(output, input.nrows(), matrix.ncols());
-    matmul(output, Accum::Replace, input, matrix, 1.0, Par::Seq);
+    set_product(output, input, matrix);
 }
 
 /// `rows ← rows · square`, through a scratch buffer that stays in the cache.

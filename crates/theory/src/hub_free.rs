@@ -6,6 +6,7 @@ use crate::error::TheoryError;
 use crate::indicators::Indicators;
 use crate::residual::{BOUNDARY_TOLERANCE, inverse, length};
 use faer::Mat;
+use graph::matrix::product;
 use graph::{CHUNK_ROWS, Partition, Points};
 use rayon::prelude::*;
 use spectral::dense::{symmetric_eigen, view};
@@ -96,7 +97,7 @@ impl<'a> Centres<'a> {
             );
         let describe = |first: usize| {
             let rows = view(points).subrows(first, CHUNK_ROWS.min(points.count() - first));
-            let images = &both * rows.transpose();
+            let images = product(both.as_ref(), rows.transpose());
             (0..rows.nrows()).map(move |row| {
                 let (coordinates, along_axes) = images.col_as_slice(row).split_at(k);
                 let (point, cluster) = (points.row(first + row), partition.cluster_of(first + row));

@@ -5,6 +5,7 @@
 
 use crate::rows::{add_scaled, dot, first_highest};
 use faer::Mat;
+use graph::matrix::product;
 
 /// Added to the diagonal of `H`, which coincident points make singular. Along such a flat
 /// direction any slope above the default tolerance still carries a weight all the way to 0.
@@ -23,7 +24,7 @@ pub(super) fn step(whitened: &Mat<f64>, levels: &[f64], weights: &mut [f64], tol
     working.extend(others);
 
     let rows = Mat::from_fn(working.len(), k, |i, j| whitened[(working[i], j)]);
-    let mut hessian = &rows * rows.transpose();
+    let mut hessian = product(rows.as_ref(), rows.transpose());
     for j in 0..working.len() {
         hessian.col_as_slice_mut(j).iter_mut().for_each(|entry| *entry *= *entry);
         hessian[(j, j)] += RIDGE;

@@ -3,10 +3,10 @@
 use super::newton;
 use super::settings::{EllipsoidSettings, Stop};
 use crate::rows::{first_highest, gather};
-use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_inverse::invert_lower_triangular;
-use faer::{Accum, Col, Mat, MatRef, Par, Side};
+use faer::{Col, Mat, MatRef, Par, Side};
 use graph::Points;
+use graph::matrix::{add_product, product, set_product};
 
 /// Coordinate ascent hands over at this error, or after so many steps per dimension. Its steps
 /// are cheap but converge linearly, and by then few points are left with a weight.
@@ -127,7 +127,7 @@ impl Pool {
         });
         let cholesky = (weighted.transpose() * &weighted).llt(Side::Lower).ok()?;
         invert_lower_triangular(self.factor.as_mut().transpose_mut(), cholesky.L(), Par::Seq);
-        let whitened = &self.coordinates * &self.factor;
+        let whitened = product(self.coordinates.as_ref(), self.factor.as_ref());
         self.levels = vec![0.0; count];
         for column in (0..k).map(|j| whitened.col_as_slice(j)) {
             self.levels.iter_mut().zip(column).for_each(|(level, x)| *level += x * x);
@@ -159,9 +159,9 @@ impl Pool {
             let step = (1.0 - level.recip()).max(-self.weights[member]);
             let shrink = step / (1.0 + step * level);
             let point = whitened.row(member).transpose().to_owned();
-            matmul(&mut image, Accum::Replace, &inverse, &point, 1.0, Par::Seq);
-            matmul(&mut overlaps, Accum::Replace, whitened, &image, 1.0, Par::Seq);
-            matmul(&mut inverse, Accum::Add, &image, image.transpose(), -shrink, Par::Seq);
+            set_product(image.as_mat_mut(), inverse.as_ref(), point.as_mat());
+            set_product(overlaps.as_mat_mut(), whitened.as_ref(), image.as_mat());
+            add_product(inverse.as_mut(), -shrink, image.as_mat(), image.as_mat().transpose());
             for (level, overlap) in self.levels.iter_mut().zip(overlaps.iter()) {
                 *level -= shrink * overlap * overlap;
             }

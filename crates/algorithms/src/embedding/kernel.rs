@@ -5,8 +5,8 @@
 //! other points catch up in one matrix product.
 
 use crate::rows::{first_highest, squared_distance};
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
+use faer::{Mat, MatMut, MatRef, Side};
+use graph::matrix::add_product;
 use graph::{CHUNK_ROWS, Points};
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
@@ -136,14 +136,7 @@ impl<'a> Factor<'a> {
         let gains = chunks.into_par_iter().enumerate().map(|(chunk, (mut fresh, residuals))| {
             let (first, len) = (chunk * CHUNK_ROWS, residuals.len());
             let mut block = Mat::from_fn(len, count, |i, j| kernel(first + i, j));
-            matmul(
-                &mut block,
-                Accum::Add,
-                known.subrows(first, len),
-                own.transpose(),
-                -1.0,
-                Par::Seq,
-            );
+            add_product(block.as_mut(), -1.0, known.subrows(first, len), own.transpose());
             triangle.L().solve_lower_triangular_in_place(block.transpose_mut());
             let mut gain = |j: usize| -> f64 {
                 let entries = block.col_as_slice_mut(j).iter_mut().zip(&mut *residuals);

@@ -3,9 +3,9 @@
 //! It is a product of reflections, so it keeps all distances however rough the axes are. They
 //! decide only how fast a search is, and never what it finds.
 
+use crate::matrix::{add_product, product};
 use crate::points::Points;
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
+use faer::{Mat, MatMut, MatRef, Side};
 
 /// Images have little variance left beyond this many directions.
 const MOST_AXES: usize = 192;
@@ -61,8 +61,8 @@ impl Axes {
     pub fn turn(&self, mut points: Points) -> Points {
         let (count, dimension) = (points.count(), points.dimension());
         let rows = MatMut::from_row_major_slice_mut(points.values_mut(), count, dimension);
-        let along = &rows * &self.normals;
-        matmul(rows, Accum::Add, along, &self.back, -1.0, Par::Seq);
+        let along = product(rows.as_ref(), self.normals.as_ref());
+        add_product(rows, -1.0, along.as_ref(), self.back.as_ref());
         points
     }
 
