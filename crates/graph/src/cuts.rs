@@ -27,14 +27,8 @@ impl Cuts {
             .with_min_len(CHUNK_ROWS)
             .map(|v| {
                 let own = labels[v];
-                // Chosen as integers, since choosing between floats takes a branch.
-                let crossing = move |(u, w): (usize, f64)| {
-                    f64::from_bits(std::hint::select_unpredictable(
-                        labels[u] != own,
-                        w.to_bits(),
-                        0,
-                    ))
-                };
+                // A factor of 0 or 1 without a comparison, which the compiler would turn into a branch.
+                let crossing = move |(u, w): (usize, f64)| w * f64::from(labels[u] ^ own).min(1.0);
                 Sum::of(graph.neighbours(v).map(crossing))
             })
             .collect();

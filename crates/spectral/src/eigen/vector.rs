@@ -34,14 +34,16 @@ impl Layout {
         match (bands, self.entries.as_deref()) {
             (Some(bands), _) => {
                 bands.neighbour_sums(input, output);
-                self.finish_step(vectors, output, prepare, |_, sums| sums)
+                self.finish_step(vectors, output, prepare, |_, mass, sums| {
+                    lanes(|i| sums[i] / mass[i])
+                })
             }
             (None, Some(entries)) => self.finish_step(
                 vectors,
                 output,
                 prepare,
                 #[inline(always)]
-                move |index, _| {
+                move |index, _, _| {
                     let (arcs, mut sums) = (starts[index]..starts[index + 1], [0.0; HEIGHT]);
                     for (targets, entries) in targets[arcs.clone()].iter().zip(&entries[arcs]) {
                         sums = lanes(|i| sums[i] + entries[i] * value(targets[i]));
@@ -54,7 +56,7 @@ impl Layout {
                 output,
                 prepare,
                 #[inline(always)]
-                move |index, _| {
+                move |index, mass, _| {
                     let mut sums = [0.0; HEIGHT];
                     for targets in &targets[starts[index]..starts[index + 1]] {
                         prefetch::<_, true>(
@@ -62,19 +64,19 @@ impl Layout {
                         );
                         sums = lanes(|i| sums[i] + value(targets[i]));
                     }
-                    sums
+                    lanes(|i| sums[i] / mass[i])
                 },
             ),
         }
     }
 
-    /// `neighbour_sums(slice, its output so far)` gives `Σⱼ entryᵢⱼ inputⱼ`.
+    /// `neighbour_sums(slice, its squared basis, its output so far)` gives `Σⱼ entryᵢⱼ inputⱼ / basisᵢ²`.
     fn finish_step(
         &self,
         [(scale, input), (carry, last)]: [(f64, &[f64]); 2],
         output: &mut [f64],
         prepare: impl Fn() + Sync,
-        neighbour_sums: impl Fn(usize, Slice<f64>) -> Slice<f64> + Sync + Copy,
+        neighbour_sums: impl Fn(usize, Slice<f64>, Slice<f64>) -> Slice<f64> + Sync + Copy,
     ) -> f64 {
         let diagonal = self.diagonal.as_deref();
         self.sum_over_slices(
@@ -82,11 +84,10 @@ impl Layout {
             prepare,
             #[inline(always)]
             move |index, mass, output| {
-                let sums = neighbour_sums(index, *output);
+                let sums = neighbour_sums(index, mass, *output);
                 let (own, last) = (slice(input, index), slice(last, index));
                 let diagonal = diagonal.map_or(&[1.0; HEIGHT], |all| slice(all, index));
-                *output =
-                    lanes(|i| scale * (diagonal[i] * own[i] - sums[i] / mass[i]) - carry * last[i]);
+                *output = lanes(|i| scale * (diagonal[i] * own[i] - sums[i]) - carry * last[i]);
                 lanes(|i| mass[i] * own[i] * output[i])
             },
         )
