@@ -4,6 +4,9 @@ use crate::CHUNK_ROWS;
 use bytemuck::Zeroable;
 use std::ops::Range;
 
+/// In bytes, on Linux for x86-64.
+pub const HUGE_PAGE: usize = 2 << 20;
+
 /// The pieces of `values` between consecutive `offsets`, which start at 0.
 pub fn split<'a, T>(mut values: &'a mut [T], offsets: &[usize]) -> Vec<&'a mut [T]> {
     offsets.windows(2).filter_map(|piece| values.split_off_mut(..piece[1] - piece[0])).collect()
@@ -27,7 +30,6 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Vec<T> {
     let values = bytemuck::zeroed_vec::<T>(len);
     #[cfg(target_os = "linux")]
     {
-        const HUGE_PAGE: usize = 2 << 20;
         const PAGE: usize = 64 << 10;
         let (start, bytes) = (values.as_ptr().cast::<u8>(), size_of_val(&values[..]));
         if bytes >= 2 * HUGE_PAGE {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 /// A filter may let a known eigenvector grow by this many powers of e before it is purged. From a
 /// rounding error in single precision, that leaves it a small part of the correction.
-const PURGE_GROWTH: f64 = 13.0;
+pub(super) const PURGE_GROWTH: f64 = 13.0;
 
 /// Columns orthogonal to the null space. After [`Block::rayleigh_ritz`] they are Ritz vectors.
 pub(super) struct Block<'a> {

@@ -12,7 +12,8 @@ use faer::sparse::linalg::cholesky::{
 };
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
 use faer::{Par, Side};
-use graph::buffer::positions;
+use graph::buffer::{HUGE_PAGE, positions, zeroed};
+use rayon::prelude::*;
 
 /// How much longer a multiply–add takes in a factorisation or a solve than in a filter.
 const SLOWNESS: f64 = 3.0;
@@ -131,7 +132,9 @@ impl Pattern {
         let Self { matrix: Ordered { lower, values: unshifted, .. }, symbolic, .. } = self;
         let mut shifted = unshifted.clone();
         lower.col_ptr()[..lower.ncols()].iter().for_each(|&start| shifted[start as usize] -= shift);
-        let mut values = fits(self.bytes()).then(|| graph::buffer::zeroed(symbolic.len_val()))?;
+        let mut values = fits(self.bytes()).then(|| zeroed(symbolic.len_val()))?;
+        // The factorisation is serial, so all threads share the page faults first.
+        values.par_chunks_mut(HUGE_PAGE / size_of::<f64>()).for_each(|page| page.fill(0.0));
         let scratch = symbolic.factorize_numeric_ldlt_scratch::<f64>(Par::Seq, Default::default());
         symbolic
             .factorize_numeric_ldlt(

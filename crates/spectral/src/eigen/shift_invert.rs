@@ -3,7 +3,7 @@
 //! Inverting widens the gaps between the eigenvalues near `σ`. That starts just below 0, and moves up
 //! to the unconverged eigenvalues if they are crowded far from it, as on a wheel.
 
-use super::block::Block;
+use super::block::{Block, PURGE_GROWTH};
 use super::factor::{Factor, Pattern};
 use super::pairs::Solver;
 use super::strategy::{Need, Strategy};
@@ -42,6 +42,16 @@ pub(super) struct ShiftInvert {
     rooms: Vec<[Panel; 3]>,
 }
 
+/// The shape of one filter.
+#[derive(Clone, Copy)]
+struct Pass {
+    cut: f64,
+    degree: usize,
+    /// The leading columns that it leaves alone, and those of them that it projects out after each solve.
+    locked: usize,
+    purged: usize,
+}
+
 impl ShiftInvert {
     /// `None` if the factorisation fails or does not fit into memory.
     pub fn new(pattern: Arc<Pattern>) -> Option<Self> {
@@ -54,7 +64,8 @@ impl ShiftInvert {
     pub fn start(&mut self, block: &mut Block) -> Result<(), SpectralError> {
         for _ in 0..FIRST_SOLVES {
             if block.values.is_empty() {
-                self.recur(block, (Interval::TOP, 1, 0), &|_| 0.0, &|_, _| 1.0);
+                let first = Pass { cut: Interval::TOP, degree: 1, locked: 0, purged: 0 };
+                self.recur(block, first, &|_| 0.0, &|_, _| 1.0);
             } else {
                 self.filter(block, Interval::TOP, 1, 0);
             }
@@ -109,7 +120,10 @@ impl ShiftInvert {
         let arguments: Vec<f64> = block.values.iter().map(|&it| self.argument(cut, it)).collect();
         let keep = |column: usize| chebyshev(degree, arguments[column]);
         let weight = |step, column: usize| -chebyshev(step, arguments[column]) / distances[column];
-        self.recur(block, (cut, degree, locked), &keep, &weight);
+        // The Rayleigh–Ritz step removes what has grown only a little.
+        let is_tame = |column: usize| keep(column).abs() < PURGE_GROWTH.exp();
+        let purged = if (0..locked).all(is_tame) { 0 } else { locked };
+        self.recur(block, Pass { cut, degree, locked, purged }, &keep, &weight);
     }
 
     /// Sets each column to `keep · x + Z`, where `Z` follows Chebyshev's recurrence from 0, with
@@ -117,21 +131,21 @@ impl ShiftInvert {
     fn recur(
         &mut self,
         block: &mut Block,
-        (cut, degree, locked): (f64, usize, usize),
+        pass: Pass,
         keep: &dyn Fn(usize) -> f64,
         weight: &(dyn Fn(usize, usize) -> f64 + Sync),
     ) {
         // One thread solves for a cache line of columns, or for half of one if that occupies another.
-        let is_few = block.width() - locked <= 4 * rayon::current_num_threads();
+        let is_few = block.width() - pass.locked <= 4 * rayon::current_num_threads();
         let recur = if is_few { Self::recur_by::<4> } else { Self::recur_by::<8> };
-        recur(self, block, (cut, degree, locked), keep, weight);
-        block.products += degree;
+        recur(self, block, pass, keep, weight);
+        block.products += pass.degree;
     }
 
     fn recur_by<const W: usize>(
         &mut self,
         block: &mut Block,
-        (cut, degree, locked): (f64, usize, usize),
+        Pass { cut, degree, locked, purged }: Pass,
         keep: &dyn Fn(usize) -> f64,
         weight: &(dyn Fn(usize, usize) -> f64 + Sync),
     ) {
@@ -139,7 +153,7 @@ impl ShiftInvert {
         let (n, width, order) = (block.vectors.count(), block.width(), pattern.order());
         rooms.resize_with((width - locked).div_ceil(W), Default::default);
         let deflation =
-            Deflation::null_space(block.laplacian).and_columns(&block.vectors, 0..locked);
+            Deflation::null_space(block.laplacian).and_columns(&block.vectors, 0..purged);
         let (remainder, scale) = (block.remainder.values(), 2.0 * (cut - *shift));
         let groups = rooms.par_iter_mut().enumerate().map(|(group, room)| {
             let first = locked + group * W;
