@@ -157,6 +157,13 @@ def kmeans(clock: Clock, variant: str, path: str, dimension: str, k: str, restar
 
 
 def nearest(clock: Clock, _: str, path: str, dimension: str, count: str) -> Numbers:
+    from threadpoolctl import threadpool_info
+
+    # FAISS brings an old OpenBLAS, which takes a newer processor for one without AVX and is then
+    # several times slower. NumPy's knows which kernels fit.
+    for library in threadpool_info():
+        if library["internal_api"] == "openblas":
+            os.environ["OPENBLAS_CORETYPE"] = library["architecture"]
     import faiss
 
     points = read_points(path, dimension).astype(np.float32)
