@@ -7,11 +7,13 @@ use super::locality::{Levels, REORDER_FROM};
 use super::memory::block_width;
 use super::pairs::{Found, Stop};
 use super::settings::{EigenSettings, RESIDUAL_FLOOR};
-use super::strategy::{MAX_DEFECT, Need};
+use super::strategy::Need;
 use crate::error::SpectralError;
 use crate::laplacian::Laplacian;
 use graph::buffer::positions;
 
+/// The loss of orthonormality that the result may have: a few hundred rounding errors.
+const MAX_DEFECT: f64 = 1e-13;
 /// A residual has stalled if steps that promised this many powers of e have not cut it to this share.
 const STALL_PROMISE: f64 = 2.0;
 const STALL_SHARE: f64 = 0.9;

@@ -2,11 +2,14 @@
 
 use super::estimate::{Estimate, SAFETY};
 use super::factor::Pattern;
-use super::settings::EigenSettings;
+use super::settings::{EigenSettings, RESIDUAL_FLOOR};
 use crate::laplacian::Laplacian;
 use crate::layout::Layout;
 use graph::Points;
 use std::sync::Arc;
+
+/// An iteration may end at the floor of the residuals before it has told closer eigenvalues apart.
+const LEAST_GAP: f64 = 10.0 * RESIDUAL_FLOOR;
 
 /// The method that produced the eigenpairs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +90,8 @@ impl Eigenpairs {
     /// It costs nothing. The block's next Ritz value is an upper bound on `λₖ₊₁`, and the iteration
     /// goes on until that is either at `λₖ` or clear of it. Looser settings have larger errors, and flag wider gaps.
     pub fn degenerate(&self) -> bool {
-        self.next_at_most - self.values[self.values.len() - 1] <= 2.0 * self.residual
+        let least_gap = if self.solver == Solver::Dense { 0.0 } else { LEAST_GAP };
+        self.next_at_most - self.values[self.values.len() - 1] <= least_gap.max(2.0 * self.residual)
     }
 
     /// A bound on the error of each value. It is `residual`, unless an iteration ended inside a

@@ -9,8 +9,6 @@ use crate::error::SpectralError;
 /// The powers of e that one filter may gain. Single precision holds 16, and in double precision more
 /// would leave the slow columns too nearly parallel to the fast ones.
 const MAX_GAIN: f64 = 15.0;
-/// The loss of orthonormality that the result may have: a few hundred rounding errors.
-pub(super) const MAX_DEFECT: f64 = 1e-13;
 /// Ritz values that are this much nearer to each other than their residuals are one eigenvalue.
 const MULTIPLE: f64 = 100.0;
 
@@ -128,11 +126,12 @@ impl Next {
         if !settings.expect_next || (solver == Solver::Chebyshev && !is_quick) {
             return None;
         }
-        // A Ritz value errs by its squared residual over the gap above it (Kato and Temple).
+        // A Ritz value errs by its squared residual over the gap above it (Kato and Temple), and by its
+        // vector's defect.
         let above = values.iter().zip(residuals).skip(wanted + 1).map(|(value, r)| value - r);
         let room = (above.reduce(f64::min).unwrap_or(next) - next).max(0.0);
         let linear = length(&residuals[..wanted]) + SAFETY * residuals[wanted];
-        let quadratic = SAFETY * residuals[wanted].powi(2) / room + 2.0 * MAX_DEFECT;
+        let quadratic = SAFETY * (residuals[wanted].powi(2) / room + block.defects[wanted]);
         let tolerance = settings.value_tolerance.min(settings.next_tolerance.unwrap_or(1.0));
         Some(Self {
             error: if settings.next_with_low { linear } else { linear.min(quadratic) },

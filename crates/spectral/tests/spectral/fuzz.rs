@@ -141,6 +141,20 @@ fn they_hold_where_only_values_are_wanted() {
     check_all(|_| EigenSettings::for_values());
 }
 
+/// On this graph the last rotation's rounding moves `λₖ₊₁` by 2.2e-13, far more than its residual does.
+#[test]
+fn the_error_of_a_value_covers_the_loss_of_orthonormality() {
+    check(99_741, EigenSettings::for_values()).unwrap();
+}
+
+/// On these graphs the iteration ends at its floor, with the next Ritz value 3e-14 or 4e-14 above a repeat.
+#[test]
+fn a_gap_near_the_floor_of_the_residuals_is_not_trusted() {
+    for seed in [268_457, 367_308] {
+        check(seed, EigenSettings::for_theory()).unwrap();
+    }
+}
+
 fn check_all(settings: impl Fn(u64) -> EigenSettings) {
     let count = std::env::var("SPECTRAL_FUZZ").map_or(1000, |count| count.parse().unwrap());
     let (mut outcomes, mut faults) = (BTreeMap::new(), Vec::new());
