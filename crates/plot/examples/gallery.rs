@@ -1,4 +1,4 @@
-//! Draws every kind of layer from made-up numbers: `cargo run -p plot --example gallery DIR`.
+//! Draws a range of figures from made-up numbers: `cargo run -p plot --example gallery DIR`.
 
 use std::f64::consts::TAU;
 use std::path::PathBuf;

@@ -33,7 +33,7 @@
 //!
 //! # More examples
 //!
-//! `cargo run -p plot --example gallery DIR` draws every kind of layer into a folder.
+//! `cargo run -p plot --example gallery DIR` draws a range of figures into a folder.
 
 mod canvas;
 mod chart;

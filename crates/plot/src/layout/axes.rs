@@ -90,7 +90,8 @@ impl Planner<'_, '_> {
         // Names that do not fit side by side are turned rather than thinned.
         let named = ticks.iter().filter(|tick| !tick.1.is_empty()).count();
         let is_name = |tick: &Tick| tick.1.run.characters().contains(char::is_alphabetic);
-        let turned = named < axis.ticks.len() && axis.ticks.iter().any(is_name);
+        let inside = axis.ticks.iter().filter(|tick| self.ranges[index][0].holds(tick.0)).count();
+        let turned = named < inside && axis.ticks.iter().any(is_name);
         if turned {
             ticks = choose(|label| label.extent().0 + label.extent().1 + 0.05);
         }

@@ -151,3 +151,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_name_outside_the_range_does_not_turn_the_others() {
+    let height_with = |names: &[&str]| {
+        let ticks = names.iter().zip(0..).map(|(&name, i)| (f64::from(i), name.into())).collect();
+        let x = Axis { ticks, range: Some([-0.5, 1.5]), ..Axis::linear("") };
+        let figure = plot(x, Axis::linear(""), Shape::Diagonal);
+        crate::layout::arrange(&figure, &crate::range::ranges(&figure)).height
+    };
+    assert_eq!(height_with(&["first", "second", "third"]), height_with(&["first", "second"]));
+}

@@ -75,6 +75,25 @@ fn captions_spell_mathematics() {
 }
 
 #[test]
+fn a_thin_space_between_words_is_no_comma() {
+    assert_eq!(Text::math(r"\mathrm{arg\,max}").to_plain(), "arg max");
+    assert_eq!(Text::math(r"$t$\,ms").to_plain(), "t ms");
+}
+
+#[test]
+fn markup_that_would_be_set_as_something_else_is_refused() {
+    for bad in [r"\sqrt[3]{x}", r"\sqrt [3]x", r"\mathrm{\Delta}"] {
+        assert!(Text::try_math(bad).is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn a_plain_script_or_root_ends_before_a_word() {
+    assert_eq!(Text::math(r"\sqrt{n}\log n").to_plain(), "√n log n");
+    assert_eq!(Text::math(r"\lambda_k\mathcal L").to_plain(), "λ_k ℒ");
+}
+
+#[test]
 fn captions_escape_a_users_text() {
     let text = Text::from("1. 5% of a_b\n\\input{x} <é> | φ 中");
     assert_eq!(

@@ -66,7 +66,12 @@ impl Parser<'_> {
                     pieces.push(Piece::Words(std::mem::take(&mut words)));
                     pieces.push(Piece::Formula(self.formula(Some('$'))?));
                 }
-                '\\' => words.push(self.rest.next_if(char::is_ascii_punctuation).unwrap_or('\\')),
+                '\\' => words.push(match self.rest.next_if(char::is_ascii_punctuation) {
+                    Some(',') => ' ',
+                    Some(sign) => sign,
+                    None if end.is_none() => '\\',
+                    None => return Err("put commands outside \\text and \\mathrm".into()),
+                }),
                 _ => words.push(character),
             }
         }
@@ -128,7 +133,10 @@ impl Parser<'_> {
             "text" | "mathrm" if self.rest.next() == Some('{') => {
                 Atom::Upright(self.words(Some('}'))?)
             }
-            "sqrt" => Atom::Root(self.argument()?.into()),
+            "sqrt" => match self.argument()? {
+                Atom::Sign('[') => return Err("\\sqrt takes no index: write a power".into()),
+                radicand => Atom::Root(radicand.into()),
+            },
             "frac" => Atom::Fraction([self.argument()?, self.argument()?].into()),
             "mathcal" => calligraphic(self.argument()?)?,
             "," => Atom::ThinSpace,

@@ -124,10 +124,13 @@ fn plain_formula(atoms: &[Atom]) -> String {
     let spell = |(index, atom): (usize, &Atom)| {
         let (before, after) = (atoms[..index].last(), atoms.get(index + 1));
         let touched = before.into_iter().chain(after).any(is_operand);
+        let starts_word = |next: &Atom| plain_atom(next).starts_with(char::is_alphanumeric);
         match atom {
             // On one line, a neighbour would seem to be part of these.
             Atom::Fraction(_) if touched => format!("({})", plain_atom(atom)),
-            Atom::Subscript(_) | Atom::Superscript(_) | Atom::Root(_) if matches!(after, Some(Atom::Sign(next)) if next.is_alphanumeric()) => {
+            Atom::Subscript(_) | Atom::Superscript(_) | Atom::Root(_)
+                if after.is_some_and(starts_word) =>
+            {
                 plain_atom(atom) + " "
             }
             _ => plain_atom(atom),
