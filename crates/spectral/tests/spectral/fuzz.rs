@@ -144,14 +144,14 @@ fn they_hold_where_only_values_are_wanted() {
 /// On this graph the last rotation's rounding moves `λₖ₊₁` by 2.2e-13, far more than its residual does.
 #[test]
 fn the_error_of_a_value_covers_the_loss_of_orthonormality() {
-    check(99_741, EigenSettings::for_values()).unwrap();
+    assert!(check(99_741, EigenSettings::for_values()).unwrap().ends_with("converged true"));
 }
 
 /// On these graphs the iteration ends at its floor, with the next Ritz value 3e-14 or 4e-14 above a repeat.
 #[test]
 fn a_gap_near_the_floor_of_the_residuals_is_not_trusted() {
     for seed in [268_457, 367_308] {
-        check(seed, EigenSettings::for_theory()).unwrap();
+        assert!(check(seed, EigenSettings::for_theory()).unwrap().ends_with("converged true"));
     }
 }
 

@@ -45,8 +45,8 @@ fn a_product_equals_the_sum_over_the_edges() {
             }
         }
         let found = Laplacian::with_mass(&graph, &mass).unwrap().multiply(&block);
-        let errors = found.values().iter().zip(expected.values()).map(|(a, b)| (a - b).abs());
-        assert!(errors.fold(0.0, f64::max) < 1e-12, "{n}");
+        let mut pairs = found.values().iter().zip(expected.values());
+        assert!(pairs.all(|(a, b)| (a - b).abs() < 1e-12), "{n}");
     }
 }
 
