@@ -23,9 +23,11 @@ impl<'a> Spectrum<'a> {
         seed: u64,
     ) -> Result<Self, TheoryError> {
         let mut spectrum = Self { pairs, next: next_eigenvalue(laplacian, pairs, seed)? };
-        if spectrum.is_loose() && !spectrum.degenerate() {
-            let last = pairs.values[spectrum.k() - 1];
-            spectrum.raise(laplacian, last + SEPARATION * (spectrum.next.value - last), seed);
+        let last = pairs.values[spectrum.k() - 1];
+        let wanted = last + SEPARATION * (spectrum.next.value - last);
+        // The gap may be real even if it is within the value's error.
+        if spectrum.converged() && !pairs.degenerate() && spectrum.gap_below(wanted) > 0.0 {
+            spectrum.raise(laplacian, wanted, seed);
         }
         Ok(spectrum)
     }
@@ -84,7 +86,7 @@ impl<'a> Spectrum<'a> {
 
     /// Whether `λₖ = λₖ₊₁` within their errors, so that `F` is not unique.
     pub fn degenerate(&self) -> bool {
-        self.gap_below(self.next.value - self.next.error) <= 0.0
+        self.gap_below(self.next.low.max(self.next.value - self.next.error)) <= 0.0
     }
 
     /// A bound on the distance from the computed `F` to a true one, by Davis and Kahan's theorem.

@@ -175,3 +175,17 @@ fn the_levels_equal_those_of_a_dense_computation() {
         assert!((level.value - expected).abs() <= 1e-6 * expected, "{level:?}, not {expected}");
     }
 }
+
+/// The two halves are not there, so `λ₂` and `λ₃` lie together at the edge of the bulk. At this size their
+/// distance is below the error of the first estimate of `λ₃`.
+#[test]
+fn a_narrow_gap_on_a_large_graph_is_proved() {
+    let planted = graph::models::BlockModel::planted(vec![5000; 2], 2e-3, 2e-3).draw(0).unwrap();
+    let laplacian = spectral::Laplacian::normalized(&planted.graph).unwrap();
+    let settings = spectral::EigenSettings::for_theory();
+    let truth = spectral::lowest_eigenpairs(&laplacian, 3, &settings, 1).unwrap().values;
+    let analysis = theory::analyze(&planted.graph, &planted.partition).unwrap();
+    let low = analysis.lambda_k_plus_1.low;
+    assert!(!analysis.degenerate && truth[1] < low && low <= truth[2], "{low} {truth:?}");
+    assert!(analysis.vector_error < 1e-3);
+}
