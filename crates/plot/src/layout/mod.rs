@@ -3,9 +3,10 @@
 //! Margins depend on ticks and wrapped labels, and those on the frames' sizes. So the page is laid
 //! out for given frame heights, which is always free of overlaps, and the heights are then adjusted.
 
+mod annotations;
 mod axes;
 
-use crate::figure::{Aspect, Figure, LegendPlace, Panel, Shape};
+use crate::figure::{Aspect, Figure, LegendPlace, Panel};
 use crate::geometry::Rect;
 use crate::legend::Legend;
 use crate::notes;
@@ -213,39 +214,6 @@ impl<'a> Planner<'a, '_> {
         let rank = panels[..index].iter().filter(|panel| !panel.blank).count();
         let letters = char::from(b'a' + (rank % 26) as u8).to_string().repeat(rank / 26 + 1);
         Text::join([format!("({letters})").into(), panels[index].title.clone()], " ")
-    }
-
-    /// Sets each note at a free corner of its point, or else among the figure's notes.
-    fn place_notes(&self, page: &mut Layout, index: usize) {
-        let [x, y, _] = &self.ranges[index];
-        let rect = page.frames[index].rect;
-        for layer in &self.figure.panels[index].layers {
-            let Shape::Note(point, text) = &layer.shape else { continue };
-            let label = Label::new(text.run.clone(), SMALL * self.em, false);
-            let [across, down] = rect.at(x.share(point[0]), y.share(point[1]));
-            let Rect { width, height, .. } = label.bounds;
-            let (lefts, tops) =
-                ([across + 2.0, across - 2.0 - width], [down - 1.0 - height, down + 1.0]);
-            let mut spots = tops
-                .into_iter()
-                .flat_map(|top| lefts.map(|left| Rect { left, top, width, height }));
-            let free = spots.find(|spot| {
-                (rect.left..=rect.right() - width).contains(&spot.left)
-                    && (rect.top..=rect.bottom() - height).contains(&spot.top)
-                    && !page.legend.rect.overlaps(spot)
-                    && page.labels.iter().all(|other| !other.bounds.overlaps(spot))
-            });
-            match free {
-                Some(spot) => page.labels.push(label.moved_to(spot.left, spot.top)),
-                None => page.notes.push(
-                    Text::from("At (")
-                        + Text::join(point.map(Text::number), ", ")
-                        + "): "
-                        + text.clone()
-                        + ".",
-                ),
-            }
-        }
     }
 }
 

@@ -162,3 +162,17 @@ fn a_name_outside_the_range_does_not_turn_the_others() {
     };
     assert_eq!(height_with(&["first", "second", "third"]), height_with(&["first", "second"]));
 }
+
+#[test]
+fn a_note_keeps_off_a_disc_beside_its_point() {
+    let mut figure = in_unit_square(Shape::Discs(vec![([0.58, 0.52], "".into())]));
+    figure.panels[0].layers[0].style.marker_radius = 6.0;
+    let note = Shape::Note([0.5, 0.5], Text::number(1.24e6));
+    figure.panels[0].layers.push(Layer::new(note, Style::PLAIN));
+    let [across, down] = frame(&figure).at(0.58, 0.52);
+    let disc =
+        crate::geometry::Rect { left: across - 6.0, top: down - 6.0, width: 12.0, height: 12.0 };
+    let labels = crate::layout::arrange(&figure, &crate::range::ranges(&figure)).labels;
+    assert!(lines(&figure).iter().any(|line| line.starts_with("1.24")));
+    assert!(labels.iter().all(|label| !label.bounds.overlaps(&disc)));
+}
