@@ -73,7 +73,7 @@ impl Chart {
         self.canvas.borrow_mut().dash = style.dash;
         let stretches = path.split(|[x, y]| !(x.is_finite() && y.is_finite()));
         for piece in
-            stretches.filter(|_| style.line_width > 0.0).flat_map(|s| clip(s, &self.ranges, false))
+            stretches.filter(|_| style.line_width > 0.0).flat_map(|s| self.clipped(s, false))
         {
             let points = piece.into_iter().map(<(f64, f64)>::from);
             self.series(LineSeries::new(points, pen(style.colour, style.line_width)));
@@ -85,8 +85,12 @@ impl Chart {
         self.line(&[corners, &corners[..corners.len().min(1)]].concat(), style);
     }
 
+    fn clipped(&self, path: &[Position], is_polygon: bool) -> Vec<Vec<Position>> {
+        clip(path, self.ranges.map(|range| range.ends()), is_polygon)
+    }
+
     pub fn fill(&self, corners: &[Position], colour: Colour, opacity: f64) {
-        self.series(clip(corners, &self.ranges, true).into_iter().map(|corners| {
+        self.series(self.clipped(corners, true).into_iter().map(|corners| {
             let corners: Vec<(f64, f64)> = corners.into_iter().map(Into::into).collect();
             Polygon::new(corners, rgb(colour).mix(opacity))
         }));

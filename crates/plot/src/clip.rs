@@ -2,15 +2,12 @@
 //!
 //! Plotters instead moves each outside point onto the frame, which bends the lines that lead to it.
 
-use crate::scale::Range;
-
 type Point = [f64; 2];
 
-/// The pieces of a path of positions that lie within the ranges. A polygon stays in one piece.
-pub fn clip(path: &[Point], ranges: &[Range; 2], is_polygon: bool) -> Vec<Vec<Point>> {
+/// The pieces of a path that lie between the `ends` of each axis. A polygon stays in one piece.
+pub fn clip(path: &[Point], ends: [(f64, f64); 2], is_polygon: bool) -> Vec<Vec<Point>> {
     let mut pieces = vec![path.to_vec()];
-    for (axis, range) in ranges.iter().enumerate() {
-        let (low, high) = range.ends();
+    for (axis, (low, high)) in ends.into_iter().enumerate() {
         // A line along the frame stays, whichever way its position was rounded.
         let slack = 1e-9 * (high - low);
         for (border, inward) in [(low - slack, 1.0), (high + slack, -1.0)] {

@@ -1,13 +1,11 @@
 //! Where the text of a [`Shape::Note`] goes.
 
 use super::{Layout, Planner, SMALL};
+use crate::clip::clip;
 use crate::figure::{Layer, Shape};
 use crate::geometry::Rect;
 use crate::paragraph::Label;
 use crate::text::label::Text;
-
-/// A link is in the way if a note covers one of this many points along it.
-const LINK_POINTS: u8 = 60;
 
 impl Planner<'_, '_> {
     /// Sets each note at a free side of its point, or else among the figure's notes. Of the free sides it
@@ -50,25 +48,23 @@ impl Planner<'_, '_> {
     }
 }
 
-/// How many discs and flags `spot` covers, and how many points of links.
+/// How many discs and flags `spot` covers, and how many links cross it.
 fn covered(spot: &Rect, layers: &[Layer], at: &dyn Fn(&[f64; 2]) -> [f64; 2]) -> (usize, usize) {
-    let touches = |[across, down]: [f64; 2], reach: f64| {
-        let side = 2.0 * reach;
-        spot.overlaps(&Rect { left: across - reach, top: down - reach, width: side, height: side })
+    let ends = |reach: f64| {
+        [(spot.left - reach, spot.right() + reach), (spot.top - reach, spot.bottom() + reach)]
     };
+    let crosses =
+        |link: &[[f64; 2]; 2]| !clip(&link.each_ref().map(at), ends(0.5), false).is_empty();
     let (mut marks, mut links) = (0, 0);
     for Layer { shape, style, .. } in layers {
-        let is_marked = |point: &[f64; 2]| touches(at(point), style.marker_radius);
+        let is_marked = |point: &[f64; 2]| {
+            let mut axes = at(point).into_iter().zip(ends(style.marker_radius));
+            axes.all(|(place, (low, high))| low < place && place < high)
+        };
         match shape {
             Shape::Discs(discs) => marks += discs.iter().filter(|it| is_marked(&it.0)).count(),
             Shape::Flags(points) => marks += points.iter().filter(|it| is_marked(it)).count(),
-            Shape::Segments(segments) => {
-                for [from, to] in segments.iter().map(|link| link.0.each_ref().map(at)) {
-                    let shares = (0..LINK_POINTS).map(|i| f64::from(i) / f64::from(LINK_POINTS));
-                    let along = |share| [0, 1].map(|d| from[d] + share * (to[d] - from[d]));
-                    links += shares.filter(|&share| touches(along(share), 0.5)).count();
-                }
-            }
+            Shape::Segments(all) => links += all.iter().filter(|it| crosses(&it.0)).count(),
             _ => {}
         }
     }

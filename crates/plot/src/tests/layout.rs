@@ -176,3 +176,15 @@ fn a_note_keeps_off_a_disc_beside_its_point() {
     assert!(lines(&figure).iter().any(|line| line.starts_with("1.24")));
     assert!(labels.iter().all(|label| !label.bounds.overlaps(&disc)));
 }
+
+/// The link rises to the right, so it runs through the corner that a note takes first.
+#[test]
+fn a_note_keeps_off_a_link_through_its_point() {
+    let mut figure = in_unit_square(Shape::Segments(vec![([[0.0, 0.0], [1.0, 1.0]], 1.0)]));
+    let note = Shape::Note([0.5, 0.5], Text::number(1.24e6));
+    figure.panels[0].layers.push(Layer::new(note, Style::PLAIN));
+    let [across, down] = frame(&figure).at(0.5, 0.5);
+    let labels = crate::layout::arrange(&figure, &crate::range::ranges(&figure)).labels;
+    let spot = labels.iter().find(|it| it.text.characters().starts_with("1.24")).unwrap().bounds;
+    assert!(spot.right() < across && spot.bottom() < down, "{spot:?}");
+}
